@@ -1,5 +1,5 @@
 /* `assignbench compare`: what changed between two stored results. */
-#include "analysis/regression/compare.h"
+#include "regression/compare.h"
 
 #include "cli/commands.h"
 #include "cli/verdict_options.h"

@@ -1,7 +1,7 @@
 /* `assignbench gate`: two builds of an assignor, side by side. */
-#include "analysis/regression/gate.h"
+#include "regression/gate.h"
 
-#include "analysis/regression/compare.h"
+#include "regression/compare.h"
 #include "cli/call_options.h"
 #include "cli/commands.h"
 #include "cli/shipped.h"

@@ -1,6 +1,6 @@
 /* `assignbench run`: from a config to results, charts and a report. */
-#include "analysis/advice/advise.h"
-#include "analysis/autoscaling/autoscaling.h"
+#include "review/capacity/advise.h"
+#include "review/autoscaling/autoscaling.h"
 #include "cli/call_options.h"
 #include "cli/commands.h"
 #include "cli/run_notices.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_VERDICT_OPTIONS_H
 #define CLI_VERDICT_OPTIONS_H
 
-#include "analysis/regression/verdicts.h"
+#include "regression/verdicts.h"
 #include "report/report.h"
 
 typedef struct {

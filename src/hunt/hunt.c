@@ -1,6 +1,6 @@
 #include "hunt/hunt.h"
 
-#include "analysis/findings/finding.h"
+#include "answer/finding.h"
 #include "hunt/shrink.h"
 #include "hunt/story.h"
 #include "model/workspace.h"

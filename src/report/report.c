@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "analysis/autoscaling/autoscaling.h"
+#include "review/autoscaling/autoscaling.h"
 #include "io/text.h"
 #include "io/words.h"
 #include "report/autoscaling/policy_report.h"

@@ -7,7 +7,7 @@
 
 #include "io/fault.h"
 
-/* The advice is stored under this name beside the results; see analysis/advice/advice.h. */
+/* The advice is stored under this name beside the results; see review/capacity/advice.h. */
 #define ADVICE_NAME "advice.json"
 
 enum {

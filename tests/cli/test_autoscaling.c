@@ -1,6 +1,6 @@
 /* From a config with a replay to a policy that works when it is followed. */
-#include "analysis/autoscaling/autoscaling.h"
-#include "analysis/findings/finding.h"
+#include "review/autoscaling/autoscaling.h"
+#include "answer/finding.h"
 #include "support/simulating.h"
 
 #define GROUP                                                                                      \

@@ -1,5 +1,5 @@
 /* Each fake is a sound built-in with one fault planted in it, whose smallest example is known. */
-#include "analysis/findings/finding.h"
+#include "answer/finding.h"
 #include "hunt/hunt.h"
 #include "hunt/story.h"
 #include "support/harness.h"

@@ -2,7 +2,7 @@
 #ifndef INSPECT_DIAGNOSE_INSPECTION_H
 #define INSPECT_DIAGNOSE_INSPECTION_H
 
-#include "analysis/findings/finding.h"
+#include "answer/finding.h"
 #include "inspect/diagnose/assignor_fit.h"
 #include "inspect/group/pace.h"
 #include "io/fault.h"

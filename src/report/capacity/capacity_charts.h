@@ -2,7 +2,7 @@
 #ifndef REPORT_CAPACITY_CAPACITY_CHARTS_H
 #define REPORT_CAPACITY_CAPACITY_CHARTS_H
 
-#include "analysis/capacity/shape_capacity.h"
+#include "review/capacity/shape_capacity.h"
 #include "report/sweep/sections.h"
 
 /* They are about `answers->today`, and depart from it one key at a time. The report has a chart

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/findings/finding.h"
+#include "answer/finding.h"
 #include "io/files.h"
 #include "io/table.h"
 #include "io/text.h"

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "analysis/findings/finding.h"
+#include "answer/finding.h"
 #include "report/page/page.h"
 
 /* The verdict's title and evidence. The tag, such as a client's name, stands beside the title; it

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/regression/verdicts.h"
+#include "regression/verdicts.h"
 #include "chart/chart.h"
 #include "report/report.h"
 

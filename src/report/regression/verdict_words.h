@@ -2,7 +2,7 @@
 #ifndef REPORT_REGRESSION_VERDICT_WORDS_H
 #define REPORT_REGRESSION_VERDICT_WORDS_H
 
-#include "analysis/regression/verdicts.h"
+#include "regression/verdicts.h"
 #include "io/words.h"
 #include "results/key.h"
 

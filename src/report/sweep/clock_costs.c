@@ -1,7 +1,7 @@
 /* What events cost on the clock: a table at one group size, and charts against group size. */
 #include <math.h>
 
-#include "analysis/findings/clock_error.h"
+#include "review/clock_error.h"
 #include "io/words.h"
 #include "report/sweep/metric_chart.h"
 

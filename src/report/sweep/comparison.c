@@ -1,7 +1,7 @@
 /* The tables that compare the assignors. */
 #include <math.h>
 
-#include "analysis/findings/ranking.h"
+#include "review/ranking.h"
 #include "report/sweep/facets.h"
 #include "report/sweep/sections.h"
 

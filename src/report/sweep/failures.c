@@ -1,5 +1,5 @@
 /* The table of runs that did not finish. */
-#include "analysis/findings/failures.h"
+#include "review/failures.h"
 
 #include "report/sweep/sections.h"
 

@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-#include "analysis/capacity/capacity.h"
-#include "analysis/findings/review.h"
+#include "review/capacity/capacity.h"
+#include "review/review.h"
 #include "chart/chart_folder.h"
 #include "report/page/assignor_style.h"
 #include "report/page/page.h"

@@ -2,7 +2,7 @@
 #ifndef REPORT_TREND_TREND_REPORT_H
 #define REPORT_TREND_TREND_REPORT_H
 
-#include "analysis/trend/history.h"
+#include "regression/trend/history.h"
 #include "chart/chart.h"
 #include "io/words.h"
 #include "report/report.h"

@@ -1,0 +1,126 @@
+#include "regression/gate_programs.h"
+
+#include <string.h>
+
+#include "config/grid.h"
+#include "results/key.h"
+
+static void append_renamed_list(GString *renamed, Side side, const char *list)
+{
+    g_string_append(renamed, descriptor_label_in(descriptor_of(list), SIDE_NAMES[side]));
+}
+
+static void append_renamed_event(GString *renamed, Side side, const char *event)
+{
+    g_autofree char *prefix = g_strconcat(EVENT_TYPES[EVENT_SWITCH].name, ":", NULL);
+    g_auto(GStrv) phases = g_strsplit(event, " then ", -1);
+    for (char **phase = phases; *phase; phase++) {
+        bool switches = g_str_has_prefix(*phase, prefix);
+        g_string_append(renamed, phase == phases ? "" : " then ");
+        g_string_append(renamed, switches ? prefix : *phase);
+        if (switches) {
+            append_renamed_list(renamed, side, *phase + strlen(prefix));
+        }
+    }
+}
+
+const char *side_rename(Side side, Key column, const char *text)
+{
+    g_autoptr(GString) renamed = g_string_new(NULL);
+    if (column == KEY_ASSIGNOR) {
+        append_renamed_list(renamed, side, text);
+    } else if (column == KEY_EVENT) {
+        append_renamed_event(renamed, side, text);
+    } else {
+        g_string_append(renamed, text);
+    }
+    return g_intern_string(renamed->str);
+}
+
+const AbAssignor *gate_programs_assignor(const GatePrograms *programs, Side side, const char *name)
+{
+    return externals_assignor(programs->externals, side_rename(side, KEY_ASSIGNOR, name), NULL);
+}
+
+static Config *config_for(const Config *config, Side side, GError **error)
+{
+    g_autoptr(GString) assignors = g_string_new(NULL);
+    g_autoptr(GString) events = g_string_new(NULL);
+    for (guint i = 0; i < config->assignors->len; i++) {
+        g_string_append(assignors, i ? ", " : "");
+        append_renamed_list(assignors, side,
+                            g_array_index(config->assignors, AssignorSpec, i).label);
+    }
+    for (guint i = 0; i < config->events->len; i++) {
+        g_string_append(events, i ? ", " : "");
+        append_renamed_event(events, side, grid_event(config, i)->name);
+    }
+    const Override overrides[] = {
+        {"assignors", "assignors", assignors->str}, {"events", "events", events->str}, {0}};
+    g_autoptr(Config) renamed = config_parse(config->path, config->text, overrides, error);
+    if (renamed && (renamed->assignors->len != config->assignors->len ||
+                    renamed->events->len != config->events->len)) {
+        (void)fail_input(error,
+                         "%s: --old and --new stand in for every program, so NAME/sticky and "
+                         "sticky are one assignor here; list each once",
+                         config->path);
+        return NULL;
+    }
+    return g_steal_pointer(&renamed);
+}
+
+static bool check_command(Side side, const char *command, GError **error)
+{
+    g_autoptr(Program) program = program_new(command, error);
+    if (!program) {
+        g_prefix_error(error, "--%s: ", SIDE_NAMES[side]);
+        return false;
+    }
+    return g_utf8_validate(command, -1, NULL) ||
+           fail_input(error, "--%s: this is not UTF-8 text", SIDE_NAMES[side]);
+}
+
+static bool start_side(GatePrograms *programs, Side side, GError **error)
+{
+    programs->configs[side] = config_for(programs->config, side, error);
+    if (!programs->configs[side]) {
+        return false;
+    }
+    /* Any name leads to the side's program. */
+    const AbAssignor *any = gate_programs_assignor(programs, side, ab_assignors()[0]->name);
+    programs->by_side[side] = externals_program_of(programs->externals, any);
+    program_set_timing(programs->by_side[side], (ProgramTiming){.warm_up = false, .repeat = 1});
+    if (!program_start(programs->by_side[side], error)) {
+        g_prefix_error(error, "--%s: ", SIDE_NAMES[side]);
+        return false;
+    }
+    return true;
+}
+
+GatePrograms *gate_programs_start(const Config *config, const char *const commands[SIDE_COUNT],
+                                  GError **error)
+{
+    g_autoptr(GatePrograms) programs = g_new0(GatePrograms, 1);
+    g_auto(GStrv) definitions = g_new0(char *, SIDE_COUNT + 1);
+    programs->config = config;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (!check_command(side, commands[side], error)) {
+            return NULL;
+        }
+        programs->commands[side] = commands[side];
+        definitions[side] = g_strjoin("=", SIDE_NAMES[side], commands[side], NULL);
+    }
+    programs->externals = externals_new(definitions, error);
+    return programs->externals && start_side(programs, OLD, error) &&
+                   start_side(programs, NEW, error)
+               ? g_steal_pointer(&programs)
+               : NULL;
+}
+
+void gate_programs_free(GatePrograms *programs)
+{
+    g_clear_pointer(&programs->externals, externals_free);
+    g_clear_pointer(&programs->configs[OLD], config_free);
+    g_clear_pointer(&programs->configs[NEW], config_free);
+    g_free(programs);
+}

@@ -1,0 +1,306 @@
+#include "regression/quality.h"
+
+#include <math.h>
+
+#include "regression/statuses.h"
+#include "regression/stats/holm.h"
+
+/* One metric on one seed, summed over cells. */
+typedef struct {
+    int64_t seed; /* First, as the key in a Pool. */
+    double old;
+    double new;
+    double cells;
+} Pair;
+
+/* One metric over all of an assignor's cells. */
+typedef struct {
+    GHashTable *pairs;
+    int64_t changed_cells;
+} PooledCells;
+
+typedef struct {
+    const char *assignor;
+    PooledCells pools[METRIC_COUNT];
+} AssignorPools;
+
+struct RunComparer {
+    Verdicts *verdicts;
+    bool with_time;
+    GArray *assignors; /* AssignorPools. */
+    guint most_seeds;
+    StatusTally statuses;
+};
+
+/* To the decimals of runs.csv, so that stored and live figures agree and equal steps tie. */
+static double rounded(double value)
+{
+    return round(value * 1e6) / 1e6;
+}
+
+SeedRun seed_run_new(int64_t seed, RunStatus status, const double metrics[METRIC_COUNT])
+{
+    SeedRun run = {.seed = seed, .status = status};
+    for (Metric m = 0; m < METRIC_COUNT; m++) {
+        run.metrics[m] = status == RUN_OK ? rounded(metrics[m]) : NAN;
+    }
+    return run;
+}
+
+int quality_seeds_needed(int64_t cells, MetricSet metrics)
+{
+    /* There is at most one pooled test for every two cells. */
+    return pairs_needed(floor(1.5 * (double)cells) * MAX(1, __builtin_popcountll(metrics)));
+}
+
+static void clear_pools(void *data)
+{
+    AssignorPools *assignor = data;
+    for (Metric m = 0; m < METRIC_COUNT; m++) {
+        g_hash_table_unref(assignor->pools[m].pairs);
+    }
+}
+
+RunComparer *judge_new(Verdicts *verdicts, bool with_time)
+{
+    RunComparer *judge = g_new(RunComparer, 1);
+    *judge = (RunComparer){verdicts, with_time,
+                           .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorPools))};
+    g_array_set_clear_func(judge->assignors, clear_pools);
+    return judge;
+}
+
+void judge_free(RunComparer *judge)
+{
+    g_array_unref(judge->assignors);
+    g_free(judge);
+}
+
+static PooledCells *pools_of(RunComparer *judge, const char *assignor)
+{
+    guint at = 0;
+    while (at < judge->assignors->len &&
+           g_array_index(judge->assignors, AssignorPools, at).assignor != assignor) {
+        at++;
+    }
+    if (at == judge->assignors->len) {
+        AssignorPools added = {.assignor = assignor};
+        for (Metric m = 0; m < METRIC_COUNT; m++) {
+            added.pools[m].pairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+        }
+        g_array_append_val(judge->assignors, added);
+    }
+    return g_array_index(judge->assignors, AssignorPools, at).pools;
+}
+
+static void pool_add(PooledCells *pool, Pair pair)
+{
+    Pair *sum = g_hash_table_lookup(pool->pairs, &pair.seed);
+    if (sum) {
+        *sum = (Pair){pair.seed, sum->old + pair.old, sum->new + pair.new, sum->cells + 1};
+    } else {
+        g_hash_table_add(pool->pairs, g_memdup2(&pair, sizeof pair));
+    }
+}
+
+/* A rank test takes "never" as the largest of losses, but a mean cannot. */
+static void describe_endless(Judgement *judgement, const GArray *pairs)
+{
+    guint old = 0;
+    guint new = 0;
+    for (guint i = 0; i < pairs->len; i++) {
+        old += isinf(g_array_index(pairs, Pair, i).old) != 0;
+        new += isinf(g_array_index(pairs, Pair, i).new) != 0;
+    }
+    judgement->change = (Estimate){old == new ? 0 : new > old ? INFINITY : -INFINITY, NAN, NAN};
+    judgement_set_note(judgement, "never ends on %u of %u seeds, then on %u", old, pairs->len, new);
+}
+
+static Judgement test_pairs(const char *const key[KEY_COUNT], Metric metric, const GArray *pairs)
+{
+    Judgement judgement = judgement_new(key, metric, VERDICT_SAME);
+    g_autofree double *differences = g_new(double, pairs->len);
+    g_autofree double *losses = g_new(double, pairs->len);
+    double worst = 0;
+    judgement.pairs = pairs->len;
+    judgement.old = judgement.new = 0;
+    for (guint i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        differences[i] = rounded(pair->new - pair->old) / pair->cells;
+        losses[i] = differences[i] * (int)METRIC_COLUMNS[metric].better;
+        judgement.old += pair->old / pair->cells;
+        judgement.new += pair->new / pair->cells;
+        judgement.tested |= differences[i] != 0;
+        if (losses[i] > worst) {
+            worst = losses[i];
+            judgement.worst_seed = pair->seed;
+        }
+    }
+    judgement.old /= pairs->len;
+    judgement.new /= pairs->len;
+    judgement.change = (Estimate){0, 0, 0};
+    if (!judgement.tested) {
+        return judgement;
+    }
+    judgement.evidence = signed_rank_test(losses, pairs->len, 0);
+    if (isinf(judgement.old + judgement.new)) {
+        describe_endless(&judgement, pairs);
+    } else {
+        judgement.change = estimate_mean(differences, pairs->len);
+        judgement.change.value = rounded(judgement.change.value);
+    }
+    return judgement;
+}
+
+static GArray *match_seeds(const GArray *old, const GArray *new)
+{
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    for (guint o = 0, n = 0; o < old->len && n < new->len;) {
+        Match match = {&g_array_index(old, SeedRun, o), &g_array_index(new, SeedRun, n)};
+        if (match.old->seed == match.new->seed) {
+            g_array_append_val(matches, match);
+        }
+        o += match.old->seed <= match.new->seed;
+        n += match.new->seed <= match.old->seed;
+    }
+    return matches;
+}
+
+static void add_missing(RunComparer *judge, const char *const key[KEY_COUNT], Metric metric,
+                        const char *note)
+{
+    Judgement judgement = judgement_new(key, metric, VERDICT_MISSING);
+    judgement.note = g_intern_string(note);
+    g_array_append_val(judge->verdicts->judgements, judgement);
+}
+
+static void compare_metric(RunComparer *judge, const char *const key[KEY_COUNT],
+                           const GArray *matches, Metric metric)
+{
+    PooledCells *pool = &pools_of(judge, key[KEY_ASSIGNOR])[metric];
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = &g_array_index(matches, Match, i);
+        Pair pair = {match->old->seed, match->old->metrics[metric], match->new->metrics[metric], 1};
+        if (!match_is_ok(match)) {
+            continue;
+        }
+        if (!isnan(pair.old) && !isnan(pair.new)) {
+            g_array_append_val(pairs, pair);
+            pool_add(pool, pair);
+        } else if (METRIC_COLUMNS[metric].may_be_endless && !(isnan(pair.old) && isnan(pair.new))) {
+            *(isnan(pair.old) ? &pair.old : &pair.new) = INFINITY;
+            g_array_append_val(pairs, pair);
+        } else if (!isnan(pair.old)) {
+            add_missing(judge, key, metric, "empty in new");
+            return;
+        }
+    }
+    if (pairs->len > 0) {
+        Judgement judgement = test_pairs(key, metric, pairs);
+        pool->changed_cells += judgement.tested;
+        g_array_append_val(judge->verdicts->judgements, judgement);
+    }
+}
+
+static void compare_times(RunComparer *judge, const char *const key[KEY_COUNT],
+                          const GArray *matches)
+{
+    g_autofree double *old = g_new(double, matches->len);
+    g_autofree double *new = g_new(double, matches->len);
+    size_t count = 0;
+    bool old_is_timed = false;
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = &g_array_index(matches, Match, i);
+        if (match_is_ok(match) && !isnan(match->old->metrics[METRIC_ASSIGN_NS])) {
+            old_is_timed = true;
+            old[count] = match->old->metrics[METRIC_ASSIGN_NS];
+            new[count] = match->new->metrics[METRIC_ASSIGN_NS];
+            count += !isnan(match->new->metrics[METRIC_ASSIGN_NS]);
+        }
+    }
+    if (count > 0) {
+        Judgement judgement =
+            judgement_of_times(key, old, new, count, judge->verdicts->criteria.threshold);
+        g_array_append_val(judge->verdicts->judgements, judgement);
+    } else if (old_is_timed && !judge->verdicts->time_is_advice) {
+        add_missing(judge, key, METRIC_ASSIGN_NS, "empty in new");
+    }
+}
+
+void judge_missing_cell(RunComparer *judge, const char *const key[KEY_COUNT], const char *why)
+{
+    judge->verdicts->cells++;
+    add_missing(judge, key, METRIC_STATUS, why);
+}
+
+void judge_cell(RunComparer *judge, const char *const key[KEY_COUNT], const GArray *old,
+                const GArray *new)
+{
+    if (!old || !new) {
+        judge_missing_cell(judge, key, old ? "not in new" : "not in old");
+        return;
+    }
+    judge->verdicts->cells++;
+    g_autoptr(GArray) matches = match_seeds(old, new);
+    judge->most_seeds = MAX(judge->most_seeds, matches->len);
+    if (matches->len < old->len) {
+        g_autofree char *note =
+            g_strdup_printf("new lacks %u of %u seeds", old->len - matches->len, old->len);
+        add_missing(judge, key, METRIC_STATUS, note);
+    }
+    Judgement status = statuses_compare(judge->verdicts, key, matches, &judge->statuses);
+    if (matches->len == old->len || status.verdict == VERDICT_WORSE) {
+        g_array_append_val(judge->verdicts->judgements, status);
+    }
+    MetricSet wanted = judge->verdicts->criteria.metrics & ~judge->verdicts->absent;
+    for (Metric m = 0; m < METRIC_COUNT; m++) {
+        if (wanted & METRIC_BIT(m) && !metric_is_timed(m)) {
+            compare_metric(judge, key, matches, m);
+        }
+    }
+    if (judge->with_time) {
+        compare_times(judge, key, matches);
+    }
+}
+
+static void add_pooled(RunComparer *judge, const char *assignor, Metric metric,
+                       const PooledCells *pool)
+{
+    const char *key[KEY_COUNT];
+    for (int k = 0; k < KEY_COUNT; k++) {
+        key[k] = k == KEY_ASSIGNOR ? assignor : g_intern_static_string(ALL_CELLS);
+    }
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    GHashTableIter rest;
+    g_hash_table_iter_init(&rest, pool->pairs);
+    for (void *pair = NULL; g_hash_table_iter_next(&rest, &pair, NULL);) {
+        g_array_append_vals(pairs, pair, 1);
+    }
+    Judgement judgement = test_pairs(key, metric, pairs);
+    judgement.worst_seed = NO_SEED;
+    if (judgement.tested) {
+        g_array_append_val(judge->verdicts->judgements, judgement);
+    }
+}
+
+void judge_finish(RunComparer *judge)
+{
+    for (guint a = 0; a < judge->assignors->len; a++) {
+        const AssignorPools *assignor = &g_array_index(judge->assignors, AssignorPools, a);
+        for (Metric m = 0; m < METRIC_COUNT; m++) {
+            if (assignor->pools[m].changed_cells > 1) {
+                add_pooled(judge, assignor->assignor, m, &assignor->pools[m]);
+            }
+        }
+    }
+    if (judge->most_seeds > 0 && (int)judge->most_seeds < pairs_needed(1)) {
+        g_ptr_array_add(judge->verdicts->warnings,
+                        g_strdup_printf("with seeds: %u, no loss of quality could be proved; "
+                                        "seeds: %d would do for this grid",
+                                        judge->most_seeds,
+                                        quality_seeds_needed(judge->verdicts->cells,
+                                                             verdicts_judged(judge->verdicts))));
+    }
+    statuses_warn(judge->verdicts, &judge->statuses);
+}

@@ -1,0 +1,77 @@
+/* Many stored results in the order of time: each cell's figures through them, and their steps. */
+#ifndef REGRESSION_TREND_HISTORY_H
+#define REGRESSION_TREND_HISTORY_H
+
+#include "answer/finding.h"
+#include "regression/verdicts.h"
+#include "results/manifest.h"
+
+typedef struct {
+    char *folder;
+    char *label; /* The manifest's, or else the folder's name. */
+    Manifest *manifest;
+    GDateTime *started;
+} StoredResult;
+
+/* One metric of one cell, with a figure per snapshot that is NaN where it has none. A figure is
+ * the average over the cell's common seeds; for status, it is the number of runs that failed. */
+typedef struct {
+    double *values;
+    double seed_noise; /* The largest standard error among them. */
+} Track;
+
+typedef struct {
+    const char *key[KEY_COUNT];
+    Track tracks[METRIC_STATUS + 1]; /* `values` is NULL for a metric that never has a figure. */
+    int64_t *timed_runs;             /* Per snapshot. */
+    bool seeds_vary;                 /* No seed is in every result, so each result has its own. */
+} CellHistory;
+
+typedef struct {
+    const CellHistory *cell;
+    Metric metric;
+    guint at; /* The first snapshot on the new level. */
+    double before;
+    double after;
+    bool is_undone; /* A loss, after which a later step got back to the level before it. */
+} Shift;
+
+typedef struct {
+    GPtrArray *snapshots;
+    GPtrArray *cells;
+    GArray *shifts; /* Losses that stand, those undone, then gains; each with the largest first. */
+    GPtrArray *warnings; /* Strings. */
+} History;
+
+typedef struct {
+    guint hold;       /* The results for which a new level must last, where figures are noisy. */
+    double threshold; /* The least change in time that is a step, as a fraction. */
+} StepRule;
+
+/* `folders` ends in NULL. Results of one moment keep the order given. */
+History *history_read(char **folders, StepRule rule, GError **error);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+static inline const StoredResult *history_snapshot(const History *history, guint index)
+{
+    return history->snapshots->pdata[index];
+}
+
+/* Whether it is a step for the worse. */
+static inline bool shift_is_loss(const Shift *shift)
+{
+    return (shift->after - shift->before) * (int)metric_column(shift->metric)->better > 0;
+}
+
+/* Adds the one finding that sums the history up, and returns it. */
+const Finding *history_verdict(const History *history, GPtrArray *findings);
+
+/* The stages of history_read(), in tracks.c and shifts.c. Each adds its own warnings. */
+bool history_read_tracks(History *history, GError **error);
+void history_find_shifts(History *history, StepRule rule);
+
+/* One snapshot's runtimes in the JSON of Google Benchmark. */
+char *history_benchmark_json(const History *history, guint snapshot);
+
+#endif

@@ -1,0 +1,12 @@
+/* Works out the advice for a config by running the model. It reads no results, so it is the same
+ * for a whole sweep, a resumed one and one in shards. */
+#ifndef REVIEW_CAPACITY_ADVISE_H
+#define REVIEW_CAPACITY_ADVISE_H
+
+#include "review/capacity/advice.h"
+#include "sweep/sweep.h"
+
+/* Stores in the folder an Advice for each shape that has traffic and throughput, if any has. */
+bool advise(const Config *config, const SweepOptions *options, const char *folder, GError **error);
+
+#endif

@@ -1,0 +1,263 @@
+#include "review/capacity/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "review/capacity/phrases.h"
+#include "review/capacity/rollout.h"
+#include "sim/workload/workload.h"
+
+static void say_today(GString *text, const Rehearsal *rehearsal, const Advice *advice)
+{
+    const Standing *today = &advice->today;
+    say(text, "Today's setup (%s, %s) ", amount_of(today->pods, "pod").text,
+        words_assignor(today->assignor));
+    if (today->holds && advice->holds_up_to == 1) {
+        say(text, "holds, with no room for growth");
+    } else if (today->holds) {
+        say(text, "holds up to %s", words_traffic(advice->holds_up_to).text);
+    } else if (today->at_rest > 1 && isfinite(today->at_rest)) {
+        say(text, "falls behind");
+    } else if (isfinite(today->load) && load_is_within(fmax(today->load, today->peak), 1)) {
+        say(text, "keeps up, but has too little headroom");
+    } else if (rehearsal->impossible || isfinite(today->load)) {
+        bool during = !rehearsal->impossible && load_is_within(today->load, 1);
+        say(text, "fails ");
+        say_event(text,
+                  rehearsal->impossible ? rehearsal->impossible
+                  : during              ? rehearsal->peak_event
+                                        : rehearsal->load_event,
+                  during);
+    } else {
+        say(text, "fails");
+    }
+    say(text, ". ");
+}
+
+/* The warning about joins is about the advice, and no reason for it. */
+static const Finding *worst_problem(const Advice *advice)
+{
+    for (guint i = 0; i < advice->findings->len; i++) {
+        const Finding *finding = advice->findings->pdata[i];
+        if (finding->level == FINDING_PROBLEM && !g_str_equal(finding->id, "breaks-joins")) {
+            return finding;
+        }
+    }
+    return NULL;
+}
+
+static void say_plan(GString *text, const Advice *advice, const Plan *plan)
+{
+    size_t from = text->len;
+    if (advice->plans->len > 1 || plan->scale != 1) {
+        say(text, "for %s, ", words_traffic(plan->scale).text);
+    }
+    if (g_str_has_prefix(plan->summary, NO_CHANGE)) {
+        say(text, "%s%s",
+            worst_problem(advice) ? "the pods are enough, but there is another problem"
+                                  : "nothing has to change",
+            worst_problem(advice) ? "" : plan->summary + strlen(NO_CHANGE));
+    } else {
+        say(text, "%c%s", g_ascii_tolower(*plan->summary), plan->summary + 1);
+    }
+    end_sentence(text, from);
+}
+
+static void say_sentence(GString *text, const Rehearsal *rehearsal, double target)
+{
+    say_standing(text, rehearsal, target);
+    say(text, ". ");
+}
+
+/* Why today's deployment, or else one pod fewer than advised, is not the answer. */
+static void say_what_fails(GString *text, const Grounds *grounds, const Advice *advice)
+{
+    const Standing *today = &grounds->today.standing;
+    const Standing *smaller = &grounds->one_pod_fewer.standing;
+    if (today->pods > 0 && !today->holds) {
+        say(text, "Today ");
+        say_sentence(text, &grounds->today, advice->target);
+        if (advice->holds_up_to > 0) {
+            say(text, "This setup holds only up to %s. ", words_traffic(advice->holds_up_to).text);
+        }
+    } else if (today->pods > 0) {
+        say(text, "At %s, ", words_traffic(advice_plan(advice, advice->headline)->scale).text);
+        say_sentence(text, &grounds->unchanged, advice->target);
+    } else if (smaller->pods > 0 && !smaller->holds && !worst_problem(advice)) {
+        say(text, "With %s, ", amount_of(smaller->pods, "pod").text);
+        say_sentence(text, &grounds->one_pod_fewer, advice->target);
+    }
+}
+
+static void say_why_not_only_pods(GString *text, const Standing *larger, double target)
+{
+    double load = load_is_within(larger->load, target) ? larger->peak : larger->load;
+    if (larger->pods > 0 && !larger->holds && isfinite(load)) {
+        say(text, "Scaling to %s alone would leave it at %s. ", amount_of(larger->pods, "pod").text,
+            words_load(load).text);
+    }
+}
+
+static char *give_reason(const Grounds *grounds, const Advice *advice)
+{
+    GString *text = g_string_new(NULL);
+    const Finding *worst = worst_problem(advice);
+    say_what_fails(text, grounds, advice);
+    if (worst && g_str_has_prefix(worst->title, NO_REMEDY)) {
+        say(text, "%s ", worst->evidence->str);
+    } else if (worst) {
+        say(text, "%s. ", worst->title);
+        if (json_object_get(worst->facts, "beyond_steps")) {
+            say(text, "%s ", worst->remedy->str);
+        }
+    } else {
+        say_why_not_only_pods(text, &grounds->only_pods.standing, advice->target);
+    }
+    const Plan *plan = advice_plan(advice, advice->headline);
+    bool changes_load =
+        plan->advised.load != plan->today.load || plan->advised.peak != plan->today.peak;
+    if (plan->steps->len > 0 && changes_load) {
+        say(text, advice->today.pods > 0 ? "After the change" : "With this advice");
+        if (advice->today.pods > 0 && !advice->today.holds && plan->scale != 1) {
+            say(text, " for %s", words_traffic(plan->scale).text);
+        }
+        say(text, ", ");
+        say_sentence(text, &grounds->advised, advice->target);
+    }
+    say(text, "The target is %s.", words_load(advice->target).text);
+    return g_string_free(text, FALSE);
+}
+
+void advice_give_verdict(const Grounds *grounds, Advice *advice)
+{
+    GString *text = g_string_new(NULL);
+    if (advice->today.pods > 0) {
+        say_today(text, &grounds->today, advice);
+    }
+    /* A deployment that fails already needs an answer for today before one for growth. */
+    for (guint i = 0; advice->today.pods > 0 && !advice->today.holds && i < advice->headline; i++) {
+        if (advice_plan(advice, i)->scale == 1) {
+            say_plan(text, advice, advice_plan(advice, i));
+            say(text, " ");
+        }
+    }
+    say_plan(text, advice, advice_plan(advice, advice->headline));
+    if (advice->headline + 1 < advice->plans->len) {
+        say(text, " ");
+        say_plan(text, advice, advice_plan(advice, advice->headline + 1));
+    }
+    advice->verdict = g_string_free(text, FALSE);
+    advice->reason = give_reason(grounds, advice);
+    bool outgrown = !advice->today.holds || !grounds->unchanged.standing.holds;
+    advice->alarming = worst_problem(advice) || (advice->today.pods > 0 && outgrown);
+}
+
+static void assume_throughput(const Search *search, Advice *advice)
+{
+    const Shape *shape = search->base.shape;
+    double least = INFINITY;
+    double most = 0;
+    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+        double throughput = relief_throughput(search->config, shape, t);
+        least = throughput > 0 ? fmin(least, throughput) : least;
+        most = fmax(most, throughput);
+    }
+    if (least == most) {
+        words_add(advice->assumptions, "A consumer can process %s records/s.",
+                  amount_plain(most).text);
+    } else {
+        words_add(advice->assumptions, "A consumer can process %s to %s records/s, by topic.",
+                  amount_plain(least).text, amount_plain(most).text);
+    }
+}
+
+/* The total lets a reader see at once that an export was in the wrong unit. */
+static void assume_traffic(const Search *search, Advice *advice)
+{
+    Setup setup = search->base;
+    setup.pods = search->most_swept;
+    Scenario scenario = setup_scenario(search->config, &setup);
+    g_autoptr(Workload) workload = workload_new(&scenario, 1);
+    double total = 0;
+    for (int32_t p = 0; p < workload->group.partition_count; p++) {
+        total += workload->rates[p];
+    }
+    const char *moment = setup.shape->traffic_moment;
+    words_add(advice->assumptions, "Today's traffic is a steady %s records/s, %s%s.",
+              amount_plain(total < 100 ? total : round(total)).text,
+              moment ? "as at its busiest moment, " : "taken to be the peak", moment ? moment : "");
+}
+
+/* Listed rates keep a hot key together when their topic grows, but a skew is spread afresh. */
+static void assume_skew_thins_out(const Search *search, const Setup *advised, Advice *advice)
+{
+    const Shape *shape = search->base.shape;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int32_t t = 0; advised->changes && t < shape_topic_count(shape); t++) {
+        const TopicPlan *topic = shape_topic(shape, t);
+        bool is_skewed = shape->traffic.skew > 0 || topic->traffic.skew > 0;
+        if (is_skewed && advised->changes[t].size > 0 && !advised->changes[t].rekeyed) {
+            g_ptr_array_add(names, topic->name);
+        }
+    }
+    if (names->len > 0) {
+        g_autofree char *list = words_list(names, MAX_NAMED_IN_BRIEF + 1);
+        words_add(advice->assumptions,
+                  "The skew of %s comes from many keys. If it is one hot key, "
+                  "more partitions will not help: give each partition's rate to check.",
+                  list);
+    }
+}
+
+static void assume_events(const Search *search, Advice *advice)
+{
+    const GArray *events = search->config->events;
+    g_autoptr(GPtrArray) phrases = words_new();
+    words_add(phrases, "at rest");
+    for (guint e = 0; e < events->len; e++) {
+        g_autoptr(GString) phrase = g_string_new(NULL);
+        say_event(phrase, &g_array_index(events, Event, e), false);
+        if (!g_ptr_array_find_with_equal_func(phrases, phrase->str, g_str_equal, NULL)) {
+            words_add(phrases, "%s", phrase->str);
+        }
+    }
+    GString *text = g_string_new("It must meet the target ");
+    words_append(text, phrases);
+    say(text, "%s",
+        phrases->len > 1 ? ", and never pass 100% on the way."
+                         : "; no loss of a pod and no deploy was tried.");
+    g_ptr_array_add(advice->assumptions, g_string_free(text, FALSE));
+}
+
+void advice_list_assumptions(const Search *search, const Setup *advised, Advice *advice)
+{
+    const Shape *shape = search->base.shape;
+    if (advice->pod_members > 1) {
+        words_add(advice->assumptions,
+                  "Counts are pods (processes), not threads. Each pod runs %d consumer threads.",
+                  advice->pod_members);
+    } else {
+        words_add(advice->assumptions, "Counts are pods (processes), with one consumer in each.");
+    }
+    assume_throughput(search, advice);
+    assume_traffic(search, advice);
+    for (guint i = 0; i < shape->notes->len; i++) {
+        words_add(advice->assumptions, "%s", (const char *)shape->notes->pdata[i]);
+    }
+    assume_events(search, advice);
+    assume_skew_thins_out(search, advised, advice);
+    if (search->config->is_streams) {
+        words_add(advice->assumptions,
+                  "Kafka Streams spreads its tasks as range spreads partitions, "
+                  "and restoring their state takes no time.");
+    }
+    if (advised->pods > 0 && assignor_has(advised->spec->label, TRAIT_WANTS_LOADS)) {
+        if (shape->rate_error > 0) {
+            words_add(advice->assumptions, "The rates that the assignor is given are up to %s off.",
+                      amount_percent(shape->rate_error).text);
+        } else {
+            words_add(advice->assumptions, "The assignor is given exact rates. Real ones drift: "
+                                           "set rate_error: 20%% to allow for that.");
+        }
+    }
+}

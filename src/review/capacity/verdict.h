@@ -1,0 +1,23 @@
+/* The sentences of the first screen. */
+#ifndef REVIEW_CAPACITY_VERDICT_H
+#define REVIEW_CAPACITY_VERDICT_H
+
+#include "review/capacity/advice.h"
+#include "sizing/search.h"
+
+/* All but the first are at the headline's scale. Any may have no pods. */
+typedef struct {
+    Rehearsal today;
+    Rehearsal unchanged; /* Today's deployment. */
+    Rehearsal advised;
+    Rehearsal one_pod_fewer;
+    Rehearsal only_pods; /* Today's deployment with the advised pods. */
+} Grounds;
+
+/* For advice that has its plans and findings. */
+void advice_give_verdict(const Grounds *grounds, Advice *advice);
+
+/* `advised` may have no pods. */
+void advice_list_assumptions(const Search *search, const Setup *advised, Advice *advice);
+
+#endif

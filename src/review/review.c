@@ -1,0 +1,263 @@
+#include "review/review.h"
+
+#include <math.h>
+
+#include "review/group_findings.h"
+#include "review/clock_error.h"
+#include "review/conclusion.h"
+#include "review/failures.h"
+#include "review/routes.h"
+#include "review/rule.h"
+#include "results/timeline.h"
+
+enum {
+    CLIENTS_LISTED = 4,
+    FEW_SIZES = 4,
+    LARGE_GROUP = 100,
+};
+
+static Judge *const JUDGES[] = {
+    [QUESTION_ASSIGNOR] = judge_assignors,
+    [QUESTION_RUNTIME] = judge_runtime,
+    [QUESTION_PAUSE] = judge_pause,
+    [QUESTION_CAPACITY] = judge_capacity,
+};
+
+const Client *review_client(const Review *review, const char *assignor)
+{
+    const Descriptor *descriptor = descriptor_of(assignor);
+    return descriptor->client ? descriptor->client : review->manifest->client;
+}
+
+bool review_key_is_today(const Review *review, const Cell *cell, Key key)
+{
+    return review->today[key] && cell_key(review->table, cell, key) == review->today[key];
+}
+
+bool review_is_today(const Review *review, const Cell *cell)
+{
+    return review_key_is_today(review, cell, KEY_ASSIGNOR) &&
+           review_key_is_today(review, cell, KEY_MEMBERSHIP) &&
+           (!review->today[KEY_SETTINGS] || review_key_is_today(review, cell, KEY_SETTINGS));
+}
+
+bool review_has_switches(const Review *review)
+{
+    const GPtrArray *events = review->table->levels[KEY_EVENT];
+    bool any = false;
+    for (guint e = 0; e < events->len; e++) {
+        any |= event_name_switches(events->pdata[e]);
+    }
+    return any;
+}
+
+/* The clock needs a throughput, so that alone does not make capacity its question. */
+static bool asks_capacity(const Review *review, const Advice *advice)
+{
+    GPtrArray *const *levels = review->table->levels;
+    if (review_has_switches(review)) {
+        return advice->plans->len > 1 || levels[KEY_CONSUMERS]->len > FEW_SIZES;
+    }
+    bool one_setup =
+        levels[KEY_ASSIGNOR]->len * levels[KEY_MEMBERSHIP]->len * levels[KEY_SETTINGS]->len == 1;
+    return !cell_table_is_clocked(review->table) || advice->alarming || advice->plans->len > 1 ||
+           levels[KEY_CONSUMERS]->len > (one_setup ? 1 : FEW_SIZES) ||
+           (one_setup && (review->today_size > 0 || advice_plan(advice, 0)->scale != 1));
+}
+
+/* In a small group a built-in takes microseconds, which decide nothing. */
+static bool asks_runtime(const Review *review, const ShapeReview *shape)
+{
+    g_autoptr(GArray) counts = span_consumer_counts(shape->cells);
+    return g_strcmp0(review->manifest->timing, "alone") == 0 &&
+           (review->manifest->externals->len > 0 ||
+            g_array_index(counts, guint, counts->len - 1) >= LARGE_GROUP);
+}
+
+static Question question_of(const Review *review, const ShapeReview *shape)
+{
+    if (shape->advice && asks_capacity(review, shape->advice)) {
+        return QUESTION_CAPACITY;
+    }
+    if (cell_table_is_clocked(review->table)) {
+        return QUESTION_PAUSE;
+    }
+    return asks_runtime(review, shape) ? QUESTION_RUNTIME : QUESTION_ASSIGNOR;
+}
+
+static char *name_clients(const CellTable *table, const Manifest *manifest)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    bool all_users_own = true;
+    for (guint a = 0; a < table->levels[KEY_ASSIGNOR]->len; a++) {
+        const Descriptor *descriptor = descriptor_of(table->levels[KEY_ASSIGNOR]->pdata[a]);
+        const Client *client = descriptor->client;
+        all_users_own &= descriptor->program && !client;
+        if (client && !g_ptr_array_find(names, client->name, NULL)) {
+            g_ptr_array_add(names, (void *)client->name);
+        }
+    }
+    if (all_users_own) {
+        return NULL;
+    }
+    if (names->len == 0) {
+        g_ptr_array_add(names, (void *)manifest->client->name);
+    }
+    g_autofree char *list = words_list(names, CLIENTS_LISTED);
+    return g_strconcat(names->len > 1 ? "clients: " : "client: ", list, NULL);
+}
+
+/* The nearest to today's count, or else to the advised one. Failing those, it is a timeline's on
+ * the clock, the largest in a runtime study, and the middle one elsewhere. */
+static void choose_size(const Review *review, ShapeReview *shape)
+{
+    g_autoptr(GArray) counts = span_consumer_counts(shape->cells);
+    double real = review->today_size;
+    if (real == 0 && shape->question == QUESTION_CAPACITY) {
+        real = advice_plan(shape->advice, shape->advice->headline)->advised.pods;
+    }
+    shape->size_is_real = real > 0;
+    guint typical = shape->question == QUESTION_RUNTIME ? counts->len - 1 : (counts->len - 1) / 2;
+    shape->size = shape->question == QUESTION_PAUSE ? 0 : g_array_index(counts, guint, typical);
+    for (guint i = 0; i < counts->len; i++) {
+        guint count = g_array_index(counts, guint, i);
+        if (shape->size_is_real) {
+            shape->size =
+                i == 0 || fabs(count - real) < fabs(shape->size - real) ? count : shape->size;
+        } else if (shape->question == QUESTION_PAUSE) {
+            shape->size = (uint32_t)timeline_better_size(shape->size, count);
+        }
+    }
+}
+
+static void alternative_clear(void *alternative)
+{
+    g_free(((Alternative *)alternative)->name);
+}
+
+static void shape_review_free(void *data)
+{
+    ShapeReview *shape = data;
+    g_free(shape->scorecard.title);
+    g_free(shape->scorecard.scope);
+    g_ptr_array_unref(shape->scorecard.measures);
+    g_array_unref(shape->scorecard.alternatives);
+    g_ptr_array_unref(shape->assumptions);
+    g_clear_pointer(&shape->steps, g_array_unref);
+    g_free(shape);
+}
+
+static ShapeReview *review_shape(const Review *review, Span cells, const GPtrArray *advices)
+{
+    ShapeReview *shape = g_new(ShapeReview, 1);
+    *shape = (ShapeReview){
+        .name = cell_key(review->table, cells.cells[0], KEY_SHAPE),
+        .cells = cells,
+        .scorecard = {.measures = words_new(),
+                      .alternatives = g_array_new(FALSE, FALSE, sizeof(Alternative))},
+        .assumptions = words_new(),
+    };
+    g_array_set_clear_func(shape->scorecard.alternatives, alternative_clear);
+    for (guint i = 0; advices && i < advices->len; i++) {
+        const Advice *advice = advices->pdata[i];
+        shape->advice = advice->shape == shape->name ? advice : shape->advice;
+    }
+    shape->question = question_of(review, shape);
+    choose_size(review, shape);
+    JUDGES[shape->question](review, shape);
+    if (shape->question == QUESTION_PAUSE) {
+        clock_error_add_assumptions(shape->assumptions, review->manifest);
+    }
+    return shape;
+}
+
+static void note_today(Review *review, const Current *current)
+{
+    if (current->consumers > 0) {
+        review->today_size = current->consumers;
+        review->today[KEY_ASSIGNOR] = current->assignor;
+        review->today[KEY_MEMBERSHIP] = g_intern_string(current->is_static ? "static" : "dynamic");
+        review->today[KEY_SETTINGS] = current->settings;
+    }
+}
+
+static void add_findings_of_advice(const Review *review, const ShapeReview *shape)
+{
+    for (guint i = 0; shape->advice && i < shape->advice->findings->len; i++) {
+        Finding *copy = findings_add_copy(review->findings, shape->advice->findings->pdata[i]);
+        finding_set_name(copy, KEY_NAMES[KEY_SHAPE], shape->name);
+        if (review->shapes->len > 1) {
+            g_autofree char *title = copy->title;
+            copy->title = g_strconcat(shape->name, ": ", title, NULL);
+        }
+    }
+}
+
+static void add_findings(Review *review)
+{
+    failures_add_finding(review->findings, review->table);
+    for (guint i = 0; i < review->shapes->len; i++) {
+        add_findings_of_advice(review, review->shapes->pdata[i]);
+    }
+    rules_apply(CLOCK_RULES, review);
+    if (cell_table_is_clocked(review->table)) {
+        clock_error_add_finding(review->findings, review->manifest->client);
+    }
+    group_findings_add(review->findings, review->table, review->manifest->demand);
+    rules_apply(LAYOUT_RULES, review);
+    failures_add_unrepeatable(review->findings, review->manifest->unrepeatable);
+    findings_sort(review->findings);
+}
+
+Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrArray *advices)
+{
+    Review *review = g_new(Review, 1);
+    *review = (Review){.table = table,
+                       .manifest = manifest,
+                       .clients = name_clients(table, manifest),
+                       .shapes = g_ptr_array_new_with_free_func(shape_review_free),
+                       .verdicts = findings_new(),
+                       .findings = findings_new()};
+    note_today(review, &manifest->current);
+    for (Span rest = cell_table_all(table), cells; span_next(&rest, SPAN_SHAPE, &cells);) {
+        g_ptr_array_add(review->shapes, review_shape(review, cells, advices));
+    }
+    add_findings(review);
+    review_conclude(review);
+    return review;
+}
+
+void review_free(Review *review)
+{
+    g_ptr_array_unref(review->shapes);
+    g_ptr_array_unref(review->urgent_first);
+    g_ptr_array_unref(review->highlights);
+    g_ptr_array_unref(review->verdicts);
+    g_ptr_array_unref(review->findings);
+    g_free(review->clients);
+    g_free(review);
+}
+
+char *review_to_json(const Review *review)
+{
+    json_t *shapes = json_array();
+    for (guint i = 0; i < review->shapes->len; i++) {
+        const ShapeReview *shape = review->shapes->pdata[i];
+        json_t *assumptions = json_array();
+        for (guint a = 0; a < shape->assumptions->len; a++) {
+            json_array_append_new(assumptions, json_string(shape->assumptions->pdata[a]));
+        }
+        json_array_append_new(shapes, json_pack("{ss? so? so so}", "shape", shape->name, "verdict",
+                                                finding_to_json(shape->verdict), "steps",
+                                                rollout_steps_to_json(shape->steps), "assumptions",
+                                                assumptions));
+    }
+    json_t *root = json_pack("{so? ss? so so}", "verdict", finding_to_json(review->verdict),
+                             "client", review->manifest->client->name, "shapes", shapes, "findings",
+                             findings_to_json(review->findings));
+    char *json = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+    char *text = g_strconcat(json ? json : "{}", "\n", NULL);
+    free(json);
+    json_decref(root);
+    return text;
+}

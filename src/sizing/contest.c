@@ -1,0 +1,277 @@
+/* Weighs the ways of changing a deployment against each other, the least troublesome first. */
+#include <math.h>
+#include <string.h>
+
+#include "sizing/search.h"
+
+enum {
+    MAX_BATCH_DOUBLINGS = 4,
+    MAX_TOPICS_RESTORED = 32,
+};
+
+/* A change is made only if it divides the pods by more than its weight. A new assignor, membership
+ * or set of settings is also worth one pod, so that a small group is not redeployed to save one. */
+static const double WEIGHT_OF_REDEPLOY = 1.1;
+static const double WEIGHT_OF_NEW_PROTOCOL = 1.15;
+static const double WEIGHT_OF_PLUG_IN = 1.0001; /* It never wins a tie. */
+static const double WEIGHT_OF_LARGER_BATCHES = 1.25;
+static const double WEIGHT_OF_GROWTH = 2;
+static const double WEIGHT_OF_SPEED_UP = 2; /* Times the factor by which the code must be faster. */
+static const double WEIGHT_OF_REKEYING = 8;
+static const double WEIGHT_OF_MORE_RELIEF = 1.25;
+
+/* A topic is grown to at most this many times the size that it needs. */
+static const double MOST_ROUNDING = 1.25;
+
+/* Each proposal lowers the load of the busiest partitions to this share of the last. */
+static const double RELIEF_STEP = 0.92;
+
+/* Of two that take the same effort. The protocol of the config's first assignor is the likelier to
+ * be in use. Figures that the seeds or the clock blur decide only where one
+ * is at least twice the other. */
+static bool is_preferable(const Search *search, const Option *option, const Option *rival)
+{
+    const char *first = search->base.spec->label;
+    if (!same_group_protocol(option->setup.spec->label, rival->setup.spec->label)) {
+        return same_group_protocol(option->setup.spec->label, first);
+    }
+    const Rehearsal *ours = &option->rehearsal;
+    const Rehearsal *theirs = &rival->rehearsal;
+    if ((ours->copartitioned == 0) != (theirs->copartitioned == 0)) {
+        return theirs->copartitioned == 0;
+    }
+    const double costs[][2] = {{ours->paused_partition_s, theirs->paused_partition_s},
+                               {ours->moved, theirs->moved}};
+    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+        if (fmax(costs[i][0], costs[i][1]) > 2 * fmin(costs[i][0], costs[i][1])) {
+            return costs[i][0] < costs[i][1];
+        }
+    }
+    /* A team that must redeploy anyway should not be sent to an assignor that stops every member.
+     */
+    bool we_stop_all = descriptor_of(option->setup.spec->label)->protocol == AB_EAGER;
+    bool they_stop_all = descriptor_of(rival->setup.spec->label)->protocol == AB_EAGER;
+    if (we_stop_all != they_stop_all && search_needs_redeploy(search, &option->setup) &&
+        search_needs_redeploy(search, &rival->setup)) {
+        return they_stop_all;
+    }
+    return ours->standing.load < theirs->standing.load * (1 - CAPACITY_REAL_DROP);
+}
+
+/* One call of search_best(). */
+typedef struct {
+    Search *search;
+    SearchLimits limits;
+    Option best;
+} Contest;
+
+static void enter(Contest *contest, Setup setup, double weight)
+{
+    Search *search = contest->search;
+    if (contest->limits.only_assignor && setup.spec != contest->limits.only_assignor) {
+        return;
+    }
+    int32_t surcharge = search_needs_redeploy(search, &setup);
+    bool in_use = search->base.pods > 0 && setup.spec == search->base.spec;
+    weight *= is_plug_in(setup.spec->label) && !in_use ? WEIGHT_OF_PLUG_IN : 1;
+    if (surcharge > 0) {
+        bool stays = same_group_protocol(setup.spec->label, search->base.spec->label);
+        weight *= WEIGHT_OF_REDEPLOY * (stays ? 1 : WEIGHT_OF_NEW_PROTOCOL);
+    }
+    setup.pods = MAX(search->base.pods, search_pods_if_even(search, setup));
+    double most = contest->best.effort / weight * (1 + 1e-9) - surcharge;
+    if (contest->limits.most_pods > 0) {
+        most = fmin(most, contest->limits.most_pods);
+    }
+    Option option = search_count_up(search, setup, most);
+    option.effort = (option.effort + surcharge) * weight;
+    if (option.setup.pods > 0 &&
+        (contest->best.setup.pods == 0 || option.effort < contest->best.effort ||
+         is_preferable(search, &option, &contest->best))) {
+        contest->best = option;
+    }
+}
+
+/* Relief is worked out for one membership and one set of settings, and tried with each assignor. */
+static void enter_each_assignor(Contest *contest, const Setup *first, Setup relieved, double weight)
+{
+    const GArray *candidates = contest->search->candidates;
+    for (guint i = 0; i < candidates->len; i++) {
+        const Setup *candidate = &g_array_index(candidates, Setup, i);
+        if (candidate->settings == first->settings && candidate->is_static == first->is_static) {
+            relieved.spec = candidate->spec;
+            enter(contest, relieved, weight);
+        }
+    }
+}
+
+/* Larger batches share out batch_overhead_s over more records. */
+static void try_larger_batches(Contest *contest, const Setup *first)
+{
+    Search *search = contest->search;
+    Settings settings = *first->settings;
+    for (int i = 0; i < MAX_BATCH_DOUBLINGS && contest->best.setup.pods == 0; i++) {
+        settings.max_poll_records *= 2;
+        if (settings.max_poll_records <= INT32_MAX &&
+            relief_poll_fits(search->config, first->shape, &settings)) {
+            Setup setup = *first;
+            setup.settings = search_keep(search, &settings, sizeof settings);
+            enter_each_assignor(contest, first, setup, WEIGHT_OF_LARGER_BATCHES);
+        }
+    }
+}
+
+static double weigh_changes(const Search *search, const TopicChange *changes)
+{
+    const Shape *shape = search->base.shape;
+    double growth = 1;
+    double speed_up = 1;
+    double rekeying = 1;
+    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+        growth = changes[t].size > 0 ? WEIGHT_OF_GROWTH : growth;
+        rekeying = changes[t].rekeyed ? WEIGHT_OF_REKEYING : rekeying;
+        if (changes[t].throughput > 0) {
+            speed_up = fmax(speed_up, WEIGHT_OF_SPEED_UP * changes[t].throughput /
+                                          relief_throughput(search->config, shape, t));
+        }
+    }
+    return growth * speed_up * rekeying;
+}
+
+static bool same_changes(const TopicChange *a, const TopicChange *b, int32_t topics)
+{
+    bool same = true;
+    for (int32_t t = 0; t < topics; t++) {
+        same &= a[t].size == b[t].size && a[t].throughput == b[t].throughput &&
+                a[t].rekeyed == b[t].rekeyed;
+    }
+    return same;
+}
+
+/* Code that has to be made faster anyway can be made a little faster still, if that spares the team
+ * other changes. */
+static bool is_relief_enough(const Search *search, const Setup *setup, Cure cure, int32_t even)
+{
+    int32_t today = search->base.pods;
+    if (cure == CURE_SPEED_UP && today > 0) {
+        return setup->pods == today && !search_needs_redeploy(search, setup);
+    }
+    return setup->pods <= MAX(2 * even + 2, today);
+}
+
+/* Partitions that are bearable alone may share a member, so ever lighter ones are proposed until
+ * the pods are near what even traffic would need. */
+static void try_relief(Contest *contest, const Setup *first, Cure cure)
+{
+    Search *search = contest->search;
+    int32_t topics = shape_topic_count(first->shape);
+    size_t size = topics * sizeof(TopicChange);
+    g_autofree TopicChange *changes = g_malloc0(size);
+    g_autofree TopicChange *tried = g_malloc0(size);
+    double target = search->config->target_utilisation;
+    double surplus = 1;
+    search_renew_allowance(search);
+    Setup measured = *first;
+    measured.pods = search->most_swept;
+    for (int step = 0; pow(RELIEF_STEP, step) * (2 * topics + 2) > 1; step++) {
+        if (search_is_spent(search) ||
+            !relief_propose(search->config, &measured, target * pow(RELIEF_STEP, step), cure,
+                            changes)) {
+            return;
+        }
+        if (relief_cure_in(first->shape, changes) != cure || same_changes(changes, tried, topics)) {
+            continue;
+        }
+        memcpy(tried, changes, size);
+        g_autofree TopicChange *applied = g_memdup2(changes, size);
+        if (contest->limits.keeps_joins) {
+            relief_keep_sizes_equal(first->shape, applied);
+        }
+        Setup relieved = search_change_topics(search, *first, applied);
+        double weight = weigh_changes(search, changes) * surplus;
+        int32_t even = search_pods_if_even(search, relieved);
+        enter_each_assignor(contest, first, relieved, weight);
+        bool leads = contest->best.setup.shape == relieved.shape;
+        if (weight * MAX(even, search->base.pods) >= contest->best.effort ||
+            (leads && is_relief_enough(search, &contest->best.setup, cure, even))) {
+            return;
+        }
+        surplus *= leads ? WEIGHT_OF_MORE_RELIEF : 1;
+    }
+}
+
+/* Leaves alone each topic whose change the same pods can do without. */
+static Option restore_topics(Search *search, Option option)
+{
+    int32_t topics = shape_topic_count(search->base.shape);
+    for (int32_t t = 0, tried = 0; t < topics && tried < MAX_TOPICS_RESTORED; t++) {
+        if (!topic_is_changed(&option.setup.changes[t]) || search->base.shape->traffic.skew > 0) {
+            continue;
+        }
+        tried++;
+        g_autofree TopicChange *changes =
+            g_memdup2(option.setup.changes, topics * sizeof(TopicChange));
+        changes[t] = (TopicChange){0};
+        Setup setup = search_change_topics(search, option.setup, changes);
+        Option restored = search_count_up(search, setup, setup.pods);
+        option = restored.setup.pods > 0 ? restored : option;
+    }
+    return option;
+}
+
+/* A multiple of a topic's size moves far fewer of its keys, so a size just short of one is rounded
+ * up if that takes no more pods. */
+static Option round_up_sizes(Search *search, Option option)
+{
+    const Shape *shape = search->base.shape;
+    int32_t topics = shape_topic_count(shape);
+    g_autofree TopicChange *changes = g_memdup2(option.setup.changes, topics * sizeof(TopicChange));
+    for (int32_t t = 0; t < topics; t++) {
+        int32_t multiple = relief_next_multiple(shape, t, changes[t].size);
+        changes[t].size = multiple <= MOST_ROUNDING * changes[t].size ? multiple : changes[t].size;
+    }
+    if (shape->traffic.skew > 0 || same_changes(changes, option.setup.changes, topics)) {
+        return option;
+    }
+    Setup setup = search_change_topics(search, option.setup, changes);
+    setup.pods = MAX(search->base.pods, search_pods_if_even(search, setup));
+    search_renew_allowance(search);
+    Option rounded = search_count_up(search, setup, option.setup.pods);
+    return rounded.setup.pods > 0 ? rounded : option;
+}
+
+Option search_best(Search *search, double scale, SearchLimits limits)
+{
+    limits.keeps_joins |= search->config->joins == JOINS_TRUE;
+    Contest contest = {search, limits, {.effort = INFINITY}};
+    if (search->candidates->len == 0) {
+        return contest.best;
+    }
+    search_renew_allowance(search);
+    for (guint i = 0; i < search->candidates->len; i++) {
+        Setup setup = g_array_index(search->candidates, Setup, i);
+        setup.scale = scale;
+        enter(&contest, setup, 1);
+    }
+    Setup first = g_array_index(search->candidates, Setup, 0);
+    first.scale = scale;
+    if (first.settings && search->client->has_max_poll_records) {
+        try_larger_batches(&contest, &first);
+    }
+    /* A join, or the state of a Streams task, depends on the keys as they are. */
+    bool keys_are_fixed = limits.keeps_joins || search->config->is_streams;
+    for (Cure cure = CURE_NONE; cure < CURE_COUNT; cure++) {
+        bool is_barred = (cure != CURE_NONE && cure == limits.barred_cure) ||
+                         (cure == CURE_REKEY && keys_are_fixed);
+        double least =
+            WEIGHT_OF_GROWTH * MAX(search->base.pods, search_pods_if_even(search, first)) + 2;
+        if (contest.best.effort > least && !is_barred) {
+            try_relief(&contest, &first, cure);
+        }
+    }
+    if (!contest.best.setup.changes) {
+        return contest.best;
+    }
+    return round_up_sizes(search,
+                          limits.keeps_joins ? contest.best : restore_topics(search, contest.best));
+}

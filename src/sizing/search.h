@@ -1,0 +1,91 @@
+/* Looks for the smallest change to a deployment that holds, by rehearsing one after another. */
+#ifndef SIZING_SEARCH_H
+#define SIZING_SEARCH_H
+
+#include "sizing/relief.h"
+
+/* The search for one shape. Every Setup that it gives lasts as long as it does. */
+typedef struct {
+    const Config *config;
+    const Client *client; /* The group's. */
+    Rehearser *rehearser;
+    /* Today's deployment; without `current`, the first value of each axis, with no pods. */
+    Setup base;
+    GArray *candidates; /* A Setup for each assignor, membership and settings that can be run. */
+    /* Without the clock: the client's default settings, and the same as changed for a full poll to
+     * fit in max.poll.interval.ms. The second is NULL if they need no change. */
+    Settings default_settings;
+    const Settings *mended_defaults;
+    int32_t most_swept;
+    double allowance; /* What one stage of a search may spend; see grid_run_cost(). */
+    double deadline;  /* The same, as a total for the rehearser. */
+    bool cut_short;   /* An allowance ran out. */
+    GPtrArray *shapes;
+    GPtrArray *storage;
+} Search;
+
+/* A setup that held on both blocks of seeds, as did the same with one more pod. */
+typedef struct {
+    Setup setup; /* No pods if none was found. */
+    Rehearsal rehearsal;
+    double effort; /* Its pods, weighted by how much else has to change. */
+} Option;
+
+Search *search_new(const Config *config, const Shape *shape, Crew crew);
+
+/* Another search for the same shape, under these events in place of the config's. */
+Search *search_with_events(const Search *search, const GArray *events);
+void search_free(Search *search);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
+
+/* Narrows a search. All zero leaves it free. */
+typedef struct {
+    const AssignorSpec *only_assignor;
+    Cure barred_cure;
+    int32_t most_pods;
+    bool keeps_joins; /* Topics of one size grow together, and keys stay as they are. */
+} SearchLimits;
+
+/* Never fewer pods than today's. Today's deployment itself need not hold with one more. */
+Option search_best(Search *search, double scale, SearchLimits limits);
+
+/* Varies only the pods, from the setup's own number up to `limit`. */
+Option search_fewest_pods(Search *search, Setup setup, double limit);
+
+/* The same within the allowance that is left, and not skipping counts that are plainly too few. */
+Option search_count_up(Search *search, Setup setup, double limit);
+void search_renew_allowance(Search *search);
+bool search_is_spent(Search *search);
+
+/* Whether a rehearsal of it takes only a small part of an allowance. */
+bool search_can_afford(const Search *search, const Setup *setup);
+
+/* The pods that would do if the traffic could be split evenly. */
+int32_t search_pods_if_even(const Search *search, Setup setup);
+
+/* Whether it differs from today's deployment in its assignor, membership or set of settings. */
+bool search_needs_redeploy(const Search *search, const Setup *setup);
+
+/* A copy that lasts as long as the search. */
+void *search_keep(Search *search, const void *value, size_t size);
+
+/* The setup with these changes to the config's topics, which are copied. */
+Setup search_change_topics(Search *search, Setup setup, const TopicChange *changes);
+
+/* Whether it grows topics of one size unequally, and the config does not say if they are joined. */
+bool search_may_break_join(const Search *search, const Setup *setup);
+
+/* The setup with no more threads than it takes for the group to have one for each partition. */
+Setup search_trim_threads(Search *search, Setup setup);
+
+/* Whether it is one of this project's assignors, which a team must add to its client as a jar. */
+bool is_plug_in(const char *label);
+
+/* Whether the assignors are of one protocol: classic, or KIP-848. */
+bool same_group_protocol(const char *label, const char *other);
+
+/* Ranks assignors that do equally well, the lowest first: the one in use, then those on its
+ * protocol, and among them those that do not stop every member in a rebalance. */
+int switch_reluctance(const char *in_use, const char *label);
+
+#endif
