@@ -45,6 +45,7 @@ typedef struct {
     const char *name;
     EventArgument argument;
     bool forms_group;
+    const char *meaning; /* One line of Markdown, for docs/reference.md. */
 } EventType;
 
 extern const EventType EVENT_TYPES[EVENT_KIND_COUNT];

@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 #define AT(field) offsetof(Settings, field)
-#define MILLISECONDS(key, field, otherwise, min)                                                   \
+#define MILLISECONDS(key, field, otherwise, min, meaning)                                             \
     {                                                                                              \
-        key, AT(field), SETTING_MILLISECONDS, otherwise, min, INT32_MAX, NULL                      \
+        key, AT(field), SETTING_MILLISECONDS, otherwise, min, INT32_MAX, NULL, meaning \
     }
 
 enum {
@@ -19,42 +19,42 @@ static const char *const SUBSCRIPTIONS[] = {"name", "pattern", NULL};
 static const char *const CLOSES[] = {"default", "leave", "remain", NULL};
 
 const SettingType SETTING_TYPES[] = {
-    MILLISECONDS("session.timeout.ms", classic.session, 45000, 1),
-    MILLISECONDS("heartbeat.interval.ms", classic.heartbeat, 3000, 1),
-    MILLISECONDS("max.poll.interval.ms", max_poll_interval, 300000, 1),
-    {"max.poll.records", AT(max_poll_records), SETTING_COUNT, 500, 1, INT32_MAX, NULL},
-    MILLISECONDS("auto.commit.interval.ms", auto_commit_interval, 5000, 0),
-    MILLISECONDS("metadata.max.age.ms", metadata_max_age, 300000, 0),
+    MILLISECONDS("session.timeout.ms", classic.session, 45000, 1, "Classic protocol: how long a silent member stays in the group"),
+    MILLISECONDS("heartbeat.interval.ms", classic.heartbeat, 3000, 1, "Classic protocol: the time between heartbeats"),
+    MILLISECONDS("max.poll.interval.ms", max_poll_interval, 300000, 1, "The longest that a batch may take"),
+    {"max.poll.records", AT(max_poll_records), SETTING_COUNT, 500, 1, INT32_MAX, NULL, "The most records in a batch"},
+    MILLISECONDS("auto.commit.interval.ms", auto_commit_interval, 5000, 0, "The time between automatic commits"),
+    MILLISECONDS("metadata.max.age.ms", metadata_max_age, 300000, 0, "How long a classic group, or any subscription by pattern, may take to notice new partitions"),
 
-    MILLISECONDS("group.initial.rebalance.delay.ms", initial_rebalance_delay, 3000, 0),
-    MILLISECONDS("group.min.session.timeout.ms", classic.min_session, 6000, 0),
-    MILLISECONDS("group.max.session.timeout.ms", classic.max_session, 1800000, 0),
-    MILLISECONDS("group.consumer.session.timeout.ms", kip848.session, 45000, 1),
-    MILLISECONDS("group.consumer.min.session.timeout.ms", kip848.min_session, 45000, 1),
-    MILLISECONDS("group.consumer.max.session.timeout.ms", kip848.max_session, 60000, 1),
-    MILLISECONDS("group.consumer.heartbeat.interval.ms", kip848.heartbeat, 5000, 1),
-    MILLISECONDS("group.consumer.min.heartbeat.interval.ms", min_kip848_heartbeat, 5000, 1),
-    MILLISECONDS("group.consumer.max.heartbeat.interval.ms", max_kip848_heartbeat, 15000, 1),
+    MILLISECONDS("group.initial.rebalance.delay.ms", initial_rebalance_delay, 3000, 0, "How long an empty classic group waits for more members"),
+    MILLISECONDS("group.min.session.timeout.ms", classic.min_session, 6000, 0, "The lower limit of `session.timeout.ms`"),
+    MILLISECONDS("group.max.session.timeout.ms", classic.max_session, 1800000, 0, "Its upper limit"),
+    MILLISECONDS("group.consumer.session.timeout.ms", kip848.session, 45000, 1, "KIP-848: how long a silent member stays in the group"),
+    MILLISECONDS("group.consumer.min.session.timeout.ms", kip848.min_session, 45000, 1, "Its lower limit"),
+    MILLISECONDS("group.consumer.max.session.timeout.ms", kip848.max_session, 60000, 1, "Its upper limit"),
+    MILLISECONDS("group.consumer.heartbeat.interval.ms", kip848.heartbeat, 5000, 1, "KIP-848: the time between heartbeats"),
+    MILLISECONDS("group.consumer.min.heartbeat.interval.ms", min_kip848_heartbeat, 5000, 1, "Its lower limit"),
+    MILLISECONDS("group.consumer.max.heartbeat.interval.ms", max_kip848_heartbeat, 15000, 1, "Its upper limit"),
     {"group.consumer.assignment.interval.ms", AT(assignment_interval), SETTING_MILLISECONDS, 1000,
-     0, 15000, NULL},
+     0, 15000, NULL, "KIP-848: the least time between assignments, up to 15000; 0 for a broker before 4.3"},
 
-    {"restart_s", AT(restart), SETTING_NUMBER, 20, 0, DAY_S, NULL},
-    {"deploy_gap_s", AT(deploy_gap), SETTING_NUMBER, 30, 0, DAY_S, NULL},
-    {"batch_overhead_s", AT(batch_overhead), SETTING_NUMBER, 0.05, 0, DAY_S, NULL},
-    {"batch_jitter", AT(batch_jitter), SETTING_NUMBER, 0.2, 0, 2, NULL},
-    {"round_trip_s", AT(round_trip), SETTING_NUMBER, 0.005, 0, 1, NULL},
-    {"callback_s", AT(callback), SETTING_NUMBER, 0, 0, DAY_S, NULL},
-    {"assignor_s", AT(assignor), SETTING_NUMBER, 0, 0, DAY_S, NULL},
-    {"heartbeat_drift_s", AT(heartbeat_drift), SETTING_NUMBER, 0.02, 0, 10, NULL},
-    {"stable_s", AT(stable), SETTING_NUMBER, 3600, 0, 365 * DAY_S, NULL},
-    {"grace_s", AT(grace), SETTING_NUMBER, 30, 0, DAY_S, NULL},
-    {"broker_restart_s", AT(broker_restart), SETTING_NUMBER, 60, 0, DAY_S, NULL},
-    {"coordinator_move_s", AT(coordinator_move), SETTING_NUMBER, 0.25, 0, DAY_S, NULL},
-    {"client_version", AT(client_version), SETTING_VERSION, 4.3, 0, 100, NULL},
-    {"enable.auto.commit", AT(auto_commit), SETTING_WORD, true, 0, 0, TRUTHS},
-    {"rebalance_callback", AT(has_callback), SETTING_WORD, true, 0, 0, TRUTHS},
-    {"subscribe_by", AT(by_pattern), SETTING_WORD, 0, 0, 0, SUBSCRIPTIONS},
-    {"on_close", AT(on_close), SETTING_WORD, CLOSE_DEFAULT, 0, 0, CLOSES},
+    {"restart_s", AT(restart), SETTING_NUMBER, 20, 0, DAY_S, NULL, "The time from a pod's exit to its next join"},
+    {"deploy_gap_s", AT(deploy_gap), SETTING_NUMBER, 30, 0, DAY_S, NULL, "The time from that join until the next pod is told to stop"},
+    {"batch_overhead_s", AT(batch_overhead), SETTING_NUMBER, 0.05, 0, DAY_S, NULL, "What a batch takes besides its records ÷ `throughput`"},
+    {"batch_jitter", AT(batch_jitter), SETTING_NUMBER, 0.2, 0, 2, NULL, "The standard deviation of a batch's time (log-normal) over its mean"},
+    {"round_trip_s", AT(round_trip), SETTING_NUMBER, 0.005, 0, 1, NULL, "The time that the coordinator takes to answer"},
+    {"callback_s", AT(callback), SETTING_NUMBER, 0, 0, DAY_S, NULL, "The work in each rebalance callback that has partitions to handle"},
+    {"assignor_s", AT(assignor), SETTING_NUMBER, 0, 0, DAY_S, NULL, "The least that an assignment takes. A slower external assignor counts by its measured time, in tenths of a second."},
+    {"heartbeat_drift_s", AT(heartbeat_drift), SETTING_NUMBER, 0.02, 0, 10, NULL, "How much one heartbeat interval varies"},
+    {"stable_s", AT(stable), SETTING_NUMBER, 3600, 0, 365 * DAY_S, NULL, "The time since the last rebalance, over which the members' heartbeats have drifted apart"},
+    {"grace_s", AT(grace), SETTING_NUMBER, 30, 0, DAY_S, NULL, "In a `rollout` or `replay`, the time from telling a pod to stop until it is killed"},
+    {"broker_restart_s", AT(broker_restart), SETTING_NUMBER, 60, 0, DAY_S, NULL, "How long a restarting broker is away"},
+    {"coordinator_move_s", AT(coordinator_move), SETTING_NUMBER, 0.25, 0, DAY_S, NULL, "How long the group then has no coordinator"},
+    {"client_version", AT(client_version), SETTING_VERSION, 4.3, 0, 100, NULL, "The Java client's release; 4.2 and 4.4 changed its behaviour"},
+    {"enable.auto.commit", AT(auto_commit), SETTING_WORD, true, 0, 0, TRUTHS, "`false` commits after every batch, as Spring does by default"},
+    {"rebalance_callback", AT(has_callback), SETTING_WORD, true, 0, 0, TRUTHS, "Whether the application has a rebalance listener or callback"},
+    {"subscribe_by", AT(by_pattern), SETTING_WORD, 0, 0, 0, SUBSCRIPTIONS, "Whether the client lists its topics or matches a pattern"},
+    {"on_close", AT(on_close), SETTING_WORD, CLOSE_DEFAULT, 0, 0, CLOSES, "Whether a closing member leaves the group, as Java's `CloseOptions` can ask"},
     {0},
 };
 
