@@ -48,6 +48,7 @@ typedef struct {
     double (*value)(const Outcome *outcome);
     const char *label;     /* For a reader: "peak lag". */
     const char *unit_name; /* "records"; NULL if the label or `unit` says it. */
+    const char *meaning;   /* One line of Markdown, for docs/reference.md. */
     Unit unit;
     bool is_share;       /* 1 is 100%. */
     double base;         /* The least that it can be, where an axis starts. */

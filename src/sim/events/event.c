@@ -4,24 +4,46 @@
 
 const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
     [EVENT_START] = {"start", TAKES_NOTHING, true, "All pods join an empty group together."},
-    [EVENT_STAGGERED_START] = {"staggered-start", TAKES_NOTHING, true, "They join it one at a time."},
-    [EVENT_REBALANCE] = {"rebalance", TAKES_NOTHING, false, "The group rebalances with nothing changed."},
+    [EVENT_STAGGERED_START] = {"staggered-start", TAKES_NOTHING, true,
+                               "They join it one at a time."},
+    [EVENT_REBALANCE] = {"rebalance", TAKES_NOTHING, false,
+                         "The group rebalances with nothing changed."},
     [EVENT_JOIN] = {"join", TAKES_WORKERS, false, "N new pods join together."},
     [EVENT_LEAVE] = {"leave", TAKES_WORKERS, false, "N pods close together, for good."},
-    [EVENT_CRASH] = {"crash", TAKES_WORKERS, false, "N pods die together, for good. Only the clock tells this from `leave`."},
-    [EVENT_CRASH_RESTART] = {"crash-restart", TAKES_WORKERS, false, "N pods die without leaving and come back, as after an OOM kill."},
-    [EVENT_RESTART_ALL] = {"restart-all", TAKES_NOTHING, false, "All pods restart together, inside the session timeout."},
-    [EVENT_COLD_RESTART] = {"cold-restart", TAKES_NOTHING, false, "All pods stay down until the group is empty, and then start."},
-    [EVENT_ROLLING_RESTART] = {"rolling-restart", TAKES_WORKERS, false, "All pods restart, N at a time."},
-    [EVENT_SURGE_RESTART] = {"surge-restart", TAKES_WORKERS, false, "N new pods join and N old ones leave, until all are replaced. Each inherits a subscription and rack, but no instance id."},
-    [EVENT_ADD_PARTITIONS] = {"add-partitions", TAKES_PARTITIONS, false, "Every topic gains that many partitions."},
-    [EVENT_ADD_TOPIC] = {"add-topic", TAKES_PARTITIONS, false, "A topic (`new-1`, then `new-2`) appears with no traffic, and everyone subscribes."},
-    [EVENT_ROLLOUT] = {"rollout", TAKES_SURGE_AND_UNAVAILABLE, false, "A Kubernetes Deployment rolls out with that `maxSurge` and `maxUnavailable`, each a count or a share; `25%/25%` by default."},
-    [EVENT_BROKER_RESTART] = {"broker-restart", TAKES_NOTHING, false, "The coordinator's broker stops and comes back. With `racks`, a classic group can rebalance both times."},
-    [EVENT_ZONE_LOSS] = {"zone-loss", TAKES_NOTHING, false, "Every pod and broker in the rack with the most pods dies, for good. Its partitions are led from their next replica, and later pods start elsewhere. It needs `racks` with two replicas or more."},
+    [EVENT_CRASH] = {"crash", TAKES_WORKERS, false,
+                     "N pods die together, for good. Only the clock tells this from `leave`."},
+    [EVENT_CRASH_RESTART] = {"crash-restart", TAKES_WORKERS, false,
+                             "N pods die without leaving and come back, as after an OOM kill."},
+    [EVENT_RESTART_ALL] = {"restart-all", TAKES_NOTHING, false,
+                           "All pods restart together, inside the session timeout."},
+    [EVENT_COLD_RESTART] = {"cold-restart", TAKES_NOTHING, false,
+                            "All pods stay down until the group is empty, and then start."},
+    [EVENT_ROLLING_RESTART] = {"rolling-restart", TAKES_WORKERS, false,
+                               "All pods restart, N at a time."},
+    [EVENT_SURGE_RESTART] = {"surge-restart", TAKES_WORKERS, false,
+                             "N new pods join and N old ones leave, until all are replaced. Each "
+                             "inherits a subscription and rack, but no instance id."},
+    [EVENT_ADD_PARTITIONS] = {"add-partitions", TAKES_PARTITIONS, false,
+                              "Every topic gains that many partitions."},
+    [EVENT_ADD_TOPIC] =
+        {"add-topic", TAKES_PARTITIONS, false,
+         "A topic (`new-1`, then `new-2`) appears with no traffic, and everyone subscribes."},
+    [EVENT_ROLLOUT] = {"rollout", TAKES_SURGE_AND_UNAVAILABLE, false,
+                       "A Kubernetes Deployment rolls out with that `maxSurge` and "
+                       "`maxUnavailable`, each a count or a share; `25%/25%` by default."},
+    [EVENT_BROKER_RESTART] = {"broker-restart", TAKES_NOTHING, false,
+                              "The coordinator's broker stops and comes back. With `racks`, a "
+                              "classic group can rebalance both times."},
+    [EVENT_ZONE_LOSS] = {"zone-loss", TAKES_NOTHING, false,
+                         "Every pod and broker in the rack with the most pods dies, for good. Its "
+                         "partitions are led from their next replica, and later pods start "
+                         "elsewhere. It needs `racks` with two replicas or more."},
     [EVENT_STALL] = {"stall", TAKES_SECONDS, false, "One member's next batch takes that long."},
-    [EVENT_SWITCH] = {"switch", TAKES_STRATEGIES, false, "A rolling restart moves the group to that list of assignors, to KIP-848 (`uniform` or `server-range`), or to `static` members."},
-    [EVENT_REPLAY] = {"replay", TAKES_NOTHING, false, "Traffic rises and falls over time, and an autoscaler may answer it."},
+    [EVENT_SWITCH] = {"switch", TAKES_STRATEGIES, false,
+                      "A rolling restart moves the group to that list of assignors, to KIP-848 "
+                      "(`uniform` or `server-range`), or to `static` members."},
+    [EVENT_REPLAY] = {"replay", TAKES_NOTHING, false,
+                      "Traffic rises and falls over time, and an autoscaler may answer it."},
 };
 
 int64_t phase_workers(const Phase *phase, int64_t running)

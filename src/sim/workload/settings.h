@@ -76,7 +76,7 @@ typedef struct {
     double min;
     double max;
     const char *const *words; /* Ending in NULL. */
-    const char *meaning; /* One line of Markdown, for docs/reference.md. */
+    const char *meaning;      /* One line of Markdown, for docs/reference.md. */
 } SettingType;
 
 /* Ends with a NULL key. */
