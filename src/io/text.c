@@ -21,6 +21,11 @@ char *text_printable(const char *text)
     return g_string_free(printable, FALSE);
 }
 
+char *text_on_one_line(const char *text)
+{
+    return g_strdelimit(text_printable(text), "\n", ' ');
+}
+
 void text_print(FILE *out, const char *format, ...)
 {
     va_list arguments;

@@ -8,6 +8,9 @@
 /* A copy in which control characters, other than newlines, and invalid UTF-8 are harmless. */
 char *text_printable(const char *text);
 
+/* The same with a space for each newline. */
+char *text_on_one_line(const char *text);
+
 /* As fprintf(), with the whole result made printable. */
 void text_print(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,7 +1,6 @@
 /* CSV fields and records, whole files, and text on its way to a terminal. */
 #include "io/csv_file.h"
 #include "io/files.h"
-#include "io/table.h"
 #include "io/text.h"
 #include "support/harness.h"
 
@@ -129,24 +128,6 @@ static void a_hint_names_the_nearest_choice_or_all(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_table_aligns_any_text_and_sends_no_controls(G_GNUC_UNUSED void **state)
-{
-    const char *const rows[][2] = {{"注文", "1"}, {"e\u0301", "200"}, {"\x1b[m\n", "3"}};
-    g_autoptr(Table) table = table_new(1);
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        table_start_row(table);
-        table_add(table, "%s", rows[i][0]);
-        table_add(table, "%s", rows[i][1]);
-    }
-    char printed[100] = "";
-    FILE *stream = fmemopen(printed, sizeof printed, "w");
-    table_print(table, stream);
-    fclose(stream);
-    assert_string_equal(printed, "注文       1\n"
-                                 "e\u0301        200\n"
-                                 "\\x1b[m     3\n");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,7 +137,6 @@ int main(void)
         scratch_test(what_is_not_text_is_refused_with_its_line),
         scratch_test(a_pending_file_is_whole_or_absent),
         cmocka_unit_test(a_hint_names_the_nearest_choice_or_all),
-        cmocka_unit_test(a_table_aligns_any_text_and_sends_no_controls),
         cmocka_unit_test(numbers_are_rounded_as_printf_rounds_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,6 +120,11 @@ void page_fold_end(Page *page)
     page_markup(page, "</details>\n");
 }
 
+void page_table(Page *page, const Table *table)
+{
+    table_append_to(page->markup, table, TABLE_HTML);
+}
+
 void page_table_begin(Page *page, const char *const *headings, int text_columns)
 {
     page_markup(page, "<div class=\"scroll\"><table>\n<thead><tr>");

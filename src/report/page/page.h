@@ -3,6 +3,7 @@
 #define REPORT_PAGE_PAGE_H
 
 #include "io/fault.h"
+#include "io/table.h"
 
 typedef struct Page Page;
 
@@ -29,6 +30,8 @@ void page_markup(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A paragraph of small print. */
 void page_note(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void page_table(Page *page, const Table *table);
 
 /* The headings end in NULL. A cell's kind is "text", "number", "label", "list", "best" or "failed".
  */
