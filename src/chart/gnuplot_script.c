@@ -193,6 +193,6 @@ void gnuplot_layer(GnuplotScript *script, int block, const char *format, ...)
 void gnuplot_end_panel(GnuplotScript *script)
 {
     gnuplot_say(script, "plot %s\nunset label; unset arrow; unset object\n",
-                script->layers->len ? script->layers->str : "NaN");
+                script->layers->len ? script->layers->str : "NaN notitle");
     g_string_truncate(script->layers, 0);
 }
