@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "config/values.h"
+#include "config/yaml/values.h"
 
 void call_options_clear(CallOptions *options)
 {

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "sim/clock/trace.h"
+#include "sim/clock/world/trace.h"
 
 /* Set the first two, and leave the rest zero. */
 typedef struct {

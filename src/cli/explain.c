@@ -9,7 +9,7 @@
 #include "cli/explanation.h"
 #include "cli/shipped.h"
 #include "config/grid.h"
-#include "config/values.h"
+#include "config/yaml/values.h"
 #include "io/csv_file.h"
 #include "io/text.h"
 

@@ -1,12 +1,12 @@
 /* `assignbench gate`: two builds of an assignor, side by side. */
 #include "regression/gate.h"
 
-#include "regression/compare.h"
 #include "cli/call_options.h"
 #include "cli/commands.h"
 #include "cli/shipped.h"
 #include "cli/verdict_options.h"
-#include "config/values.h"
+#include "config/yaml/values.h"
+#include "regression/compare.h"
 #include "report/regression/verdict_report.h"
 #include "results/manifest.h"
 

@@ -6,7 +6,7 @@
 
 #include "cli/call_options.h"
 #include "cli/commands.h"
-#include "config/values.h"
+#include "config/yaml/values.h"
 #include "hunt/story.h"
 #include "io/files.h"
 #include "io/text.h"

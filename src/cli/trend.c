@@ -1,7 +1,7 @@
 /* `assignbench trend`: the history of many stored results. */
 #include "cli/commands.h"
 #include "cli/verdict_options.h"
-#include "config/values.h"
+#include "config/yaml/values.h"
 #include "report/page/derived_output.h"
 #include "report/trend/trend_report.h"
 

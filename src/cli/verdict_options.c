@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "config/values.h"
+#include "config/yaml/values.h"
 #include "report/regression/verdict_report.h"
 
 void verdict_flags_clear(VerdictFlags *flags)

@@ -1,6 +1,6 @@
 #include "config/assignor_spec.h"
 
-#include "config/values.h"
+#include "config/yaml/values.h"
 #include "protocol/client_choice.h"
 
 enum {
@@ -20,18 +20,6 @@ static void add_once(GArray *assignors, const char *label)
     g_array_append_val(assignors, spec);
 }
 
-bool strategy_list_read(const Node *node, const Client *client, const char *text, const char **list,
-                        GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    const Descriptor *descriptor = client_parse_choice(client, text, &cause);
-    if (!descriptor) {
-        return node_fail(node, error, "%s", cause->message);
-    }
-    *list = descriptor->label;
-    return true;
-}
-
 typedef struct {
     const Client *client;
     GArray *assignors;
@@ -40,12 +28,14 @@ typedef struct {
 static bool read_spec(const Node *node, const char *text, void *data, GError **error)
 {
     const SpecReading *reading = data;
-    const char *label = NULL;
-    if (!node_check_name(node, text, error) ||
-        !strategy_list_read(node, reading->client, text, &label, error)) {
+    if (!node_check_name(node, text, error)) {
         return false;
     }
-    add_once(reading->assignors, label);
+    const Descriptor *choice = client_parse_choice(reading->client, text, error);
+    if (!choice) {
+        return node_locate(node, error);
+    }
+    add_once(reading->assignors, choice->label);
     return reading->assignors->len <= MAX_ASSIGNORS ||
            node_fail(node, error, "a config may have %d assignors", MAX_ASSIGNORS);
 }

@@ -4,7 +4,7 @@
 
 #include <assignbench/assignor.h>
 
-#include "config/node.h"
+#include "config/yaml/node.h"
 #include "protocol/externals.h"
 #include "sim/simulator.h"
 
@@ -13,10 +13,6 @@ typedef struct {
     const AbAssignor *assignor; /* NULL for NAME/assignor and for a list. */
     const char *later;          /* "+a+b": every strategy that an event switches to. Interned. */
 } AssignorSpec;
-
-/* One assignor or several, as a+b. `list` is set to its label. */
-bool strategy_list_read(const Node *node, const Client *client, const char *text, const char **list,
-                        GError **error);
 
 /* Appends each AssignorSpec once. */
 bool assignor_specs_read(const Node *node, const Client *client, GArray *assignors, GError **error);

@@ -1,4 +1,4 @@
-/* A sweep's config (docs/config.md). */
+/* A sweep's config (docs/config.md). config_read.c reads one from YAML. */
 #ifndef CONFIG_CONFIG_H
 #define CONFIG_CONFIG_H
 
@@ -76,6 +76,8 @@ Config *config_read(const char *path, const Override *overrides, GError **error)
 /* The same for text in memory. `path` names it, and other files are found beside that. */
 Config *config_parse(const char *path, const char *text, const Override *overrides, GError **error);
 
+/* A config with empty axes, for the readers to fill in. It copies both texts. */
+Config *config_new(const char *path, const char *text);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 

@@ -1,9 +1,8 @@
-#include "config/config_current.h"
-
+/* A config's `current`: today's deployment. */
 #include <string.h>
 
-#include "config/config_settings.h"
-#include "config/values.h"
+#include "config/config_parts.h"
+#include "config/yaml/values.h"
 
 enum {
     DEFAULT_COUNTS = 12,

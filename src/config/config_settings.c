@@ -1,10 +1,11 @@
-#include "config/config_settings.h"
-
+/* A config's `settings`: named sets of consumer settings, each written out or read from files. */
 #include <string.h>
 
-#include "config/config_scaler.h"
+#include "config/config_parts.h"
+#include "config/settings/scaler.h"
 #include "config/settings/settings_file.h"
-#include "config/values.h"
+#include "config/settings/spellings.h"
+#include "config/yaml/values.h"
 
 enum {
     MAX_VARIANTS = 1000,
@@ -33,27 +34,6 @@ static bool fail_unknown(const Node *node, const char *key, GError **error)
     return node_fail_unknown(node, "setting", key, (const char *const *)keys->pdata, error);
 }
 
-bool config_read_setting_value(const Node *node, const SettingType *type, double *number,
-                               GError **error)
-{
-    if (type->kind == SETTING_NUMBER) {
-        return value_number(node, node->text, type->min, type->max, number, error);
-    }
-    if (type->kind == SETTING_VERSION) {
-        *number = g_ascii_strtod(node->text, NULL);
-        return g_regex_match_simple("^[0-9]{1,2}(\\.[0-9]+){0,2}$", node->text, 0, 0) ||
-               node_fail(node, error, "expected a release such as 4.1.1, not \"%s\"", node->text);
-    }
-    int word = 0;
-    int64_t whole = 0;
-    bool read =
-        type->kind == SETTING_WORD
-            ? value_choice(node, node->text, "value", type->words, &word, error)
-            : value_whole(node, node->text, (int64_t)type->min, (int64_t)type->max, &whole, error);
-    *number = type->kind == SETTING_WORD ? word : (double)whole;
-    return read;
-}
-
 static bool read_setting(const Node *node, Settings *settings, GError **error)
 {
     if (g_str_equal(node->key, SCALER)) {
@@ -66,7 +46,7 @@ static bool read_setting(const Node *node, Settings *settings, GError **error)
         return fail_unknown(&place, node->key, error);
     }
     double number = 0;
-    bool read = config_read_setting_value(node, type, &number, error);
+    bool read = spelling_read_value(node, type, &number, error);
     settings_set(settings, type, number);
     return read;
 }

@@ -1,9 +1,13 @@
 #include "protocol/descriptor.h"
 
+#include <assignbench/assignor.h>
+#include <glib.h>
 #include <string.h>
 
+#include "assignors/registry.h"
 #include "io/text.h"
-#include "protocol/stand_in.h"
+#include "model/workspace.h"
+#include "protocol/clients.h"
 
 static const char *const PROTOCOL_NAMES[] = {
     [AB_EAGER] = "eager", [AB_COOPERATIVE] = "cooperative", [AB_KIP848] = "kip-848", NULL};
@@ -66,6 +70,50 @@ static void describe_built_in(Descriptor *descriptor, const BuiltIn *built_in)
     descriptor->traits = built_in->traits;
     descriptor->built_in = &built_in->assignor;
     descriptor->namesake = built_in;
+}
+
+typedef struct {
+    AbAssignor assignor;
+    AbAssignor built_in;
+    const ClientAssignor *row;
+} StandIn;
+
+static void assign(AbCall *call, void *context)
+{
+    const StandIn *stand_in = context;
+    AbGroup group = *call->group;
+    if (!(stand_in->row->traits & TRAIT_USES_RACKS)) {
+        group.replicas = NULL;
+    }
+    if (stand_in->row->ignores_instances) {
+        AbMember *members = AB_NEW(call->workspace, AbMember, group.member_count);
+        for (int32_t m = 0; m < group.member_count; m++) {
+            members[m] = group.members[m];
+            members[m].instance = NULL;
+        }
+        group.members = members;
+    }
+    AbCall inner = *call;
+    inner.group = &group;
+    stand_in->built_in.assign(&inner, stand_in->built_in.context);
+}
+
+/* It runs the built-in of the row's name, which is not shown the racks or instance ids that the
+ * client ignores. It lasts as long as the process, and so must `label`. */
+static const AbAssignor *stand_in_new(const char *label, const ClientAssignor *row)
+{
+    const AbAssignor *built_in = ab_find_assignor(row->name);
+    StandIn *stand_in = g_new(StandIn, 1);
+    *stand_in = (StandIn){.assignor = {.name = label,
+                                       .protocol = built_in->protocol,
+                                       .assign = assign,
+                                       .context = stand_in},
+                          .built_in = *built_in,
+                          .row = row};
+    if (row->variant) {
+        stand_in->built_in.assign = row->variant;
+    }
+    return &stand_in->assignor;
 }
 
 /* A program's assignor is taken to behave as the built-in of its name does, unless the table of

@@ -1,27 +1,28 @@
 #include "regression/gate_programs.h"
 
-#include <string.h>
-
 #include "config/grid.h"
 #include "results/key.h"
+#include "sim/events/event_name.h"
 
 static void append_renamed_list(GString *renamed, Side side, const char *list)
 {
     g_string_append(renamed, descriptor_label_in(descriptor_of(list), SIDE_NAMES[side]));
 }
 
-static void append_renamed_event(GString *renamed, Side side, const char *event)
+static void append_renamed_event(GString *renamed, Side side, const char *name)
 {
-    g_autofree char *prefix = g_strconcat(EVENT_TYPES[EVENT_SWITCH].name, ":", NULL);
-    g_auto(GStrv) phases = g_strsplit(event, " then ", -1);
-    for (char **phase = phases; *phase; phase++) {
-        bool switches = g_str_has_prefix(*phase, prefix);
-        g_string_append(renamed, phase == phases ? "" : " then ");
-        g_string_append(renamed, switches ? prefix : *phase);
-        if (switches) {
-            append_renamed_list(renamed, side, *phase + strlen(prefix));
+    const Event *known = event_named(name);
+    if (!known) {
+        g_string_append(renamed, name);
+        return;
+    }
+    Event event = *known;
+    for (Phase *phase = event.phases; phase < event.phases + event.phase_count; phase++) {
+        if (phase->list) {
+            phase->list = descriptor_label_in(descriptor_of(phase->list), SIDE_NAMES[side]);
         }
     }
+    g_string_append(renamed, event_name_of(event.phases, event.phase_count));
 }
 
 const char *side_rename(Side side, Key column, const char *text)

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
-#include "regression/gate_programs.h"
 #include "io/files.h"
+#include "protocol/descriptor.h"
+#include "regression/gate_programs.h"
 #include "results/manifest.h"
+#include "sim/events/event_name.h"
 
 static void add_word(GString *command, const char *word)
 {
@@ -40,14 +42,35 @@ static char *find_config(const Origin *origin, Side side, const OutputFolder *ou
                : NULL;
 }
 
+static bool list_uses(const char *label, const char *program)
+{
+    const Descriptor *list = descriptor_of(label);
+    for (int i = 0; i < list->strategy_count; i++) {
+        if (g_strcmp0(list->strategies[i]->program, program) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool cell_uses(const char *const key[KEY_COUNT], const char *program)
+{
+    const Event *event = event_named(key[KEY_EVENT]);
+    for (int i = 0; event && i < event->phase_count; i++) {
+        if (event->phases[i].list && list_uses(event->phases[i].list, program)) {
+            return true;
+        }
+    }
+    return list_uses(key[KEY_ASSIGNOR], program);
+}
+
 /* Defines the programs that the cell's assignors, or those that it switches to, belong to. */
 static void add_programs(GString *command, const char *const key[KEY_COUNT],
                          const GPtrArray *externals)
 {
     for (guint i = 0; i < externals->len; i++) {
         const Note *external = externals->pdata[i];
-        g_autofree char *prefix = g_strconcat(external->name, "/", NULL);
-        if (strstr(key[KEY_ASSIGNOR], prefix) || strstr(key[KEY_EVENT], prefix)) {
+        if (cell_uses(key, external->name)) {
             g_autofree char *definition = g_strjoin("=", external->name, external->text, NULL);
             add_option(command, "external", definition);
         }

@@ -3,7 +3,7 @@
 #define RESULTS_COLUMNS_H
 
 #include "io/words.h"
-#include "sim/outcome.h"
+#include "sim/events/outcome.h"
 
 typedef enum {
     KEY_SHAPE,

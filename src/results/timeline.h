@@ -4,7 +4,7 @@
 
 #include "io/fault.h"
 #include "results/columns.h"
-#include "sim/clock/trace.h"
+#include "sim/clock/world/trace.h"
 
 #define TIMELINE_NAME "timeline.csv"
 

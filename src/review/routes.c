@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "review/clock_error.h"
-#include "config/config_event.h"
+#include "sim/events/event_name.h"
 
 #define THEN " then "
 
@@ -32,13 +32,10 @@ static const Cell *cell_of_event(const CellTable *table, const GPtrArray *cells,
 static bool read_route(const CellTable *table, const GPtrArray *cells, const Cell *cell,
                        Route *route)
 {
-    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
-    Node text = node_from_flag("event", cell_key(table, cell, KEY_EVENT));
-    /* A stored name spells out whose assignors it has, so the Java client's reader takes any. */
-    if (!event_name_switches(text.text) || !config_read_events(&text, JAVA_CLIENT, events, NULL)) {
+    const Event *event = event_named(cell_key(table, cell, KEY_EVENT));
+    if (!event_has(event, EVENT_SWITCH)) {
         return false;
     }
-    const Event *event = &g_array_index(events, Event, 0);
     RouteDeploy state = {cell_key(table, cell, KEY_ASSIGNOR),
                          g_str_equal(cell_key(table, cell, KEY_MEMBERSHIP), "static"), NULL};
     g_autoptr(GString) name = g_string_new(NULL);

@@ -2,7 +2,7 @@
 #ifndef SIM_SIMULATOR_H
 #define SIM_SIMULATOR_H
 
-#include "sim/clock/trace.h"
+#include "sim/clock/world/trace.h"
 #include "sim/events/event.h"
 #include "sim/events/leader.h"
 #include "sim/events/strategies.h"

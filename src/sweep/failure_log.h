@@ -5,7 +5,7 @@
 
 #include "results/manifest.h"
 #include "results/output_folder.h"
-#include "sim/outcome.h"
+#include "sim/events/outcome.h"
 
 typedef struct FailureLog FailureLog;
 

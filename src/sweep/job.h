@@ -3,7 +3,7 @@
 #define SWEEP_JOB_H
 
 #include "sweep/batch.h"
-#include "sweep/sweep.h"
+#include "sweep/options.h"
 #include "sweep/timeouts.h"
 
 typedef struct Job Job;

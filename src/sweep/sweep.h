@@ -2,26 +2,8 @@
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
-#include "config/grid.h"
 #include "results/row_log.h"
-#include "sweep/failure_log.h"
-
-typedef struct SweepOptions {
-    int jobs;
-    int64_t timeout_ns;   /* For each call of an assignor. */
-    bool careful_timing;  /* See sim/events/leader.h. */
-    GPtrArray *externals; /* Each job's Externals; may be NULL if there are only built-ins. */
-    FailureLog *failures; /* May be NULL. */
-    Shard shard;
-    /* Writes the advice into the results' folder once the rows are there. May be NULL. */
-    bool (*advise)(const Config *config, const struct SweepOptions *options, const char *folder,
-                   GError **error);
-} SweepOptions;
-
-static inline Externals *sweep_externals(const SweepOptions *options, int job)
-{
-    return options->externals ? options->externals->pdata[job] : NULL;
-}
+#include "sweep/options.h"
 
 /* Adds the rows that the log still lacks, in order, and counts all those with each status. The
  * census is the shard's. */

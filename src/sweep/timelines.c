@@ -1,11 +1,132 @@
 #include "sweep/timelines.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "io/files.h"
 #include "results/timeline.h"
-#include "sweep/lanes.h"
+#include "sim/clock/world/trace.h"
+
+enum {
+    MAX_LANES = 64,
+    LANES_FOR_BYSTANDERS = 16, /* These are kept for members that the event does not touch. */
+};
+
+/* One thread of one role: a member, and those that replace it. */
+typedef struct {
+    int64_t key; /* It comes first, so that a Lineage is its own key in the table. */
+    int32_t latest_worker;
+    int members;
+    bool acts;
+    bool followed;
+} Lineage;
+
+/* Which members a timeline follows, where a group has too many to draw. */
+typedef struct {
+    GHashTable *by_key;
+    GPtrArray *by_arrival; /* Owns them. */
+    GPtrArray *actors;     /* In the order in which they first act. */
+} Lanes;
+
+static Lanes *lanes_new(void)
+{
+    Lanes *lanes = g_new(Lanes, 1);
+    *lanes = (Lanes){g_hash_table_new(g_int64_hash, g_int64_equal),
+                     g_ptr_array_new_with_free_func(g_free), g_ptr_array_new()};
+    return lanes;
+}
+
+static void lanes_free(Lanes *lanes)
+{
+    g_hash_table_unref(lanes->by_key);
+    g_ptr_array_unref(lanes->by_arrival);
+    g_ptr_array_unref(lanes->actors);
+    g_free(lanes);
+}
+
+static int64_t key_of(const TraceEntry *entry)
+{
+    return (int64_t)entry->role * AB_MAX_MEMBERS + entry->seat.thread;
+}
+
+static void scout(const TraceEntry *entry, void *data)
+{
+    Lanes *lanes = data;
+    if (!entry->of_consumer) {
+        return;
+    }
+    int64_t key = key_of(entry);
+    Lineage *lineage = g_hash_table_lookup(lanes->by_key, &key);
+    if (!lineage) {
+        lineage = g_new(Lineage, 1);
+        *lineage = (Lineage){.key = key, .latest_worker = -1};
+        g_hash_table_add(lanes->by_key, lineage);
+        g_ptr_array_add(lanes->by_arrival, lineage);
+    }
+    /* A replacement has a higher number than the worker that it replaces. */
+    if (entry->seat.worker > lineage->latest_worker) {
+        lineage->latest_worker = entry->seat.worker;
+        lineage->members++;
+    }
+    if (!lineage->acts && trace_is_action(entry->kind, entry->state)) {
+        lineage->acts = true;
+        g_ptr_array_add(lanes->actors, lineage);
+    }
+}
+
+/* Play the run once with this tracer, to learn which members take part in the event. */
+static Tracer lanes_scout(Lanes *lanes)
+{
+    return (Tracer){scout, lanes};
+}
+
+static int count_members(const GPtrArray *list)
+{
+    int count = 0;
+    for (guint i = 0; i < list->len; i++) {
+        count += ((const Lineage *)list->pdata[i])->members;
+    }
+    return count;
+}
+
+/* Returns the lanes that it has used, which are at most `room`. */
+static int follow_evenly(const GPtrArray *list, int room)
+{
+    int64_t total = count_members(list);
+    int64_t seen = 0;
+    int used = 0;
+    for (guint i = 0; i < list->len; i++) {
+        Lineage *lineage = list->pdata[i];
+        lineage->followed = used * total <= seen * room && used + lineage->members <= room;
+        used += lineage->followed ? lineage->members : 0;
+        seen += lineage->members;
+    }
+    return used;
+}
+
+/* Takes an even sample of those who start, stop or stall, and fills up with the others. A member
+ * and its replacements are taken together or not at all. */
+static void lanes_choose(Lanes *lanes)
+{
+    g_autoptr(GPtrArray) bystanders = g_ptr_array_new();
+    for (guint i = 0; i < lanes->by_arrival->len; i++) {
+        if (!((const Lineage *)lanes->by_arrival->pdata[i])->acts) {
+            g_ptr_array_add(bystanders, lanes->by_arrival->pdata[i]);
+        }
+    }
+    int kept_back = MIN(count_members(bystanders), LANES_FOR_BYSTANDERS);
+    follow_evenly(bystanders, MAX_LANES - follow_evenly(lanes->actors, MAX_LANES - kept_back));
+}
+
+static bool lanes_follow(const Lanes *lanes, const TraceEntry *entry)
+{
+    int64_t key = key_of(entry);
+    const Lineage *lineage = g_hash_table_lookup(lanes->by_key, &key);
+    return lineage && lineage->followed;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lanes, lanes_free)
 
 enum {
     MAX_TIMELINES_PER_SHAPE = 120,

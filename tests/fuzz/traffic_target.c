@@ -1,7 +1,7 @@
 /* The reader of a traffic file. */
-#include "config/config_traffic.h"
 #include "config/traffic/traffic_file.h"
 #include "fuzz/target.h"
+#include "sim/workload/traffic.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,7 +1,7 @@
 /* What a sweep keeps between rebalances must save time and change nothing. */
 #include <assignbench/metrics.h>
 
-#include "sim/events/direct_moves.h"
+#include "sim/events/fewest_moves.h"
 #include "support/assigning.h"
 #include "support/simulating.h"
 

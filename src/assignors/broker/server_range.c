@@ -3,7 +3,7 @@
  *
  *     A: x0 x1 y0 y1      B: x2 x3 y2 y3      C: x4 y4
  */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 
 /* Gives each of `count` members `share` partitions in a row, out of the `room` that are left. */

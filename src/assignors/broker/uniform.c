@@ -9,7 +9,7 @@
  * ranks members by the counts that they started the topic with, so the tally is updated last. */
 #include <stdlib.h>
 
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 #include "assignors/common/tally.h"
 

@@ -1,6 +1,6 @@
 /* Same subscriptions, for uniform and optimal: each member has a quota, keeps its lowest claims up
  * to it, and fills the rest from a pool of the unclaimed partitions and then the given-up ones. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 
 enum {
     END = -1,

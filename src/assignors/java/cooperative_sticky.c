@@ -4,7 +4,7 @@
  *     first round    A: x0 y1      B: x1 y0      C:
  *     second round   A: x0 y1      B: x1 y0      C: x2 y2
  */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 
 static bool changes_hands(int32_t claimant, int32_t owner)
 {

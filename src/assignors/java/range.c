@@ -5,7 +5,7 @@
  *
  * Topics with the same subscribers and size are a family, in which a partition number has one owner
  * throughout. So only a family's first topic, its head, is worked out, and the others copy it. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 #include "assignors/common/racks.h"
 

@@ -3,7 +3,7 @@
  *
  *     A: x0 x3 y1 y4      B: x1 x4 y2      C: x2 y0 y3
  */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 
 /* Repeats the first `period` owners until there are `count`. */

@@ -4,7 +4,7 @@
  *     A: x0 y1      B: x1 y0      C: x2 y2
  *
  * Kafka has one algorithm for members that all subscribe alike, and another for the rest. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 
 static bool has_empty_subscription(const AbGroup *group)

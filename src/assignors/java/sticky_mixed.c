@@ -1,6 +1,6 @@
 /* sticky with mixed subscriptions: members keep their claims, each free partition goes to its
  * lightest subscriber, and then partitions move from heavy members to light ones until none can. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 #include "assignors/common/sort.h"
 #include "assignors/common/tally.h"

@@ -2,7 +2,7 @@
  * those that lack some. */
 #include "assignors/java/sticky_same.h"
 
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 #include "assignors/common/sort.h"
 #include "model/vectorised.h"

@@ -6,7 +6,7 @@
  *
  * The second round never takes anything away: the first round's plan is still among the best, and
  * it now needs no move. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/sort.h"
 #include "assignors/own/spread_flow.h"
 

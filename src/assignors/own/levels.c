@@ -3,7 +3,7 @@
  * reads, since it could take a partition from there. The lowest such levels are the ones wanted. */
 #include "assignors/own/levels.h"
 
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 
 static bool raise_to(int32_t *level, int32_t least)
 {

@@ -7,7 +7,7 @@
  * With mixed subscriptions, it tries to bring the whole group within one partition of each other.
  * Where that fails, the failure shows a part that must stay lighter than the rest. No best
  * assignment shares a topic between the two, so each is then solved in the same way. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/own/flow.h"
 
 typedef struct {

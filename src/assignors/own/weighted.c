@@ -10,7 +10,7 @@
  *
  * weighted-copartitioned does the same with bundles: the partitions of one number, from the topics
  * that have the same size and the same subscribers. */
-#include "assignors/builtin.h"
+#include "assignors/common/builtin.h"
 #include "assignors/common/order.h"
 #include "assignors/own/packing.h"
 #include "model/audience.h"

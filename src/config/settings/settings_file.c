@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "config/config_settings.h"
-#include "config/document.h"
 #include "config/settings/logged_config.h"
 #include "config/settings/spellings.h"
+#include "config/yaml/document.h"
 #include "io/files.h"
 #include "io/words.h"
 
@@ -181,7 +180,7 @@ static bool read_property(FileReading *reading, const Property *property, GError
     g_autofree char *text = spelling_plain_value(property->value, spelling.type);
     Node value = node_from_flag(spelling.type->key, text);
     SettingSource source = {.property = property, .rank = spelling.rank};
-    if (!config_read_setting_value(&value, spelling.type, &source.written, NULL)) {
+    if (!spelling_read_value(&value, spelling.type, &source.written, NULL)) {
         return fail_value(reading, property, spelling.type, error);
     }
     if (strstr(property->value, "${")) {

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "config/yaml/values.h"
+
 /* What may stand before a consumer's key, without its punctuation, from the lowest rank up. They
  * are those of Spring Boot, Spring Cloud Stream, Connect, Streams, Quarkus and Micronaut. */
 static const char *const PREFIXES[] = {
@@ -104,4 +106,24 @@ char *spelling_plain_value(const char *value, const SettingType *type)
         }
     }
     return plain;
+}
+
+bool spelling_read_value(const Node *node, const SettingType *type, double *number, GError **error)
+{
+    if (type->kind == SETTING_NUMBER) {
+        return value_number(node, node->text, type->min, type->max, number, error);
+    }
+    if (type->kind == SETTING_VERSION) {
+        *number = g_ascii_strtod(node->text, NULL);
+        return g_regex_match_simple("^[0-9]{1,2}(\\.[0-9]+){0,2}$", node->text, 0, 0) ||
+               node_fail(node, error, "expected a release such as 4.1.1, not \"%s\"", node->text);
+    }
+    int word = 0;
+    int64_t whole = 0;
+    bool read =
+        type->kind == SETTING_WORD
+            ? value_choice(node, node->text, "value", type->words, &word, error)
+            : value_whole(node, node->text, (int64_t)type->min, (int64_t)type->max, &whole, error);
+    *number = type->kind == SETTING_WORD ? word : (double)whole;
+    return read;
 }

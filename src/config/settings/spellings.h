@@ -2,6 +2,7 @@
 #ifndef CONFIG_SETTINGS_SPELLINGS_H
 #define CONFIG_SETTINGS_SPELLINGS_H
 
+#include "config/yaml/node.h"
 #include "sim/workload/settings.h"
 
 typedef struct {
@@ -20,5 +21,8 @@ bool spelling_is_a_choice(const char *name);
 
 /* The value as a config would write it: 3000 for Spring's "3s", and 500 for "${MAX_POLL:500}". */
 char *spelling_plain_value(const char *value, const SettingType *type);
+
+/* Reads a value as a config writes it, into the number that settings_set() takes. */
+bool spelling_read_value(const Node *node, const SettingType *type, double *number, GError **error);
 
 #endif

@@ -1,8 +1,8 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "config/config_traffic.h"
 #include "config/traffic/formats.h"
+#include "sim/workload/traffic.h"
 
 static bool find_target(json_t *labels, Samples *samples, SampleTarget *target, GError **error)
 {

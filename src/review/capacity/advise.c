@@ -2,13 +2,13 @@
 
 #include <math.h>
 
+#include "config/yaml/document.h"
+#include "io/parallel.h"
 #include "review/capacity/advice_config.h"
 #include "review/capacity/advice_findings.h"
 #include "review/capacity/phrases.h"
 #include "review/capacity/rollout.h"
 #include "review/capacity/verdict.h"
-#include "config/document.h"
-#include "io/parallel.h"
 #include "sweep/traffic_record.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include "sim/clock/coordinator/coordinator.h"
 #include "sim/clock/fleet.h"
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
 
 typedef struct {
     Deploy *deploy;

@@ -7,7 +7,7 @@
 #include "sim/clock/client/work.h"
 #include "sim/clock/coordinator/assignment.h"
 #include "sim/clock/coordinator/coordinator.h"
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
 
 struct Worker {
     WorkerWatcher *closed;

@@ -4,7 +4,7 @@
 #ifndef SIM_CLOCK_FLEET_H
 #define SIM_CLOCK_FLEET_H
 
-#include "sim/clock/world.h"
+#include "sim/clock/world/world.h"
 
 typedef void WorkerWatcher(World *world, int32_t worker, void *data);
 

@@ -3,7 +3,7 @@
 #ifndef SIM_CLOCK_PODS_H
 #define SIM_CLOCK_PODS_H
 
-#include "sim/clock/world.h"
+#include "sim/clock/world/world.h"
 
 typedef struct PodSlot PodSlot;
 

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "sim/clock/fleet.h"
-#include "sim/clock/meter.h"
 #include "sim/clock/pods.h"
+#include "sim/clock/world/meter.h"
 #include "sim/replay/autoscaler.h"
 #include "sim/replay/waits.h"
 
@@ -186,6 +186,7 @@ void replay_begin(World *world, TrafficReplay *replay)
 {
     const ScalerPolicy *policy = &world->settings->scaler;
     world->busy_sources++;
+    world->replaying = true;
     world->polls = (PollWatcher){see_poll, replay};
     world_after(world, &replay->next_step, replay_time(replay->traffic, 1), change_rates, replay);
     if (!policy->enabled) {

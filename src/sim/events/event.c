@@ -46,6 +46,36 @@ const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
                       "Traffic rises and falls over time, and an autoscaler may answer it."},
 };
 
+bool event_ends_in(const Event *event, EventKind kind)
+{
+    return event && event->phases[event->phase_count - 1].kind == kind;
+}
+
+bool event_has(const Event *event, EventKind kind)
+{
+    for (int i = 0; event && i < event->phase_count; i++) {
+        if (event->phases[i].kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool event_is_replay(const Event *event)
+{
+    return event_ends_in(event, EVENT_REPLAY);
+}
+
+bool event_changes_assignor(const Event *event)
+{
+    for (int i = 0; event && i < event->phase_count; i++) {
+        if (event->phases[i].list) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t phase_workers(const Phase *phase, int64_t running)
 {
     /* Without the allowance, 1.1% of 1,000 would round up to 12. */

@@ -1,4 +1,5 @@
-/* Events as a config names them. script.h turns one into steps. */
+/* What can happen to a group. event_name.h reads an event's name, and script.h turns it into steps.
+ */
 #ifndef SIM_EVENTS_EVENT_H
 #define SIM_EVENTS_EVENT_H
 
@@ -58,7 +59,9 @@ typedef struct {
     bool to_static;     /* It switches to instance ids instead. */
     double unavailable; /* Of a rollout, whose surge is the amount. */
     bool unavailable_percent;
-    bool during; /* It strikes as the next phase begins. */
+    bool during;       /* It strikes as the next phase begins. */
+    bool has_argument; /* The name has a colon: "join:1" and "join" are different rows. */
+    bool implied;      /* A `start` that the name leaves out. */
 } Phase;
 
 enum {
@@ -77,10 +80,11 @@ static inline bool event_needs_clock(EventKind kind)
     return kind == EVENT_STALL || kind == EVENT_SWITCH || kind == EVENT_REPLAY;
 }
 
-static inline bool event_is_replay(const Event *event)
-{
-    return event->phases[event->phase_count - 1].kind == EVENT_REPLAY;
-}
+/* These four are false for NULL, which is what event_named() gives for an unknown name. */
+bool event_ends_in(const Event *event, EventKind kind);
+bool event_has(const Event *event, EventKind kind);
+bool event_is_replay(const Event *event);
+bool event_changes_assignor(const Event *event); /* A switch to static members does not. */
 
 /* The most workers that a replay can have. */
 int32_t replay_workers(const Scenario *scenario);

@@ -4,7 +4,7 @@
 
 #include <assignbench/assignor.h>
 
-#include "sim/outcome.h"
+#include "sim/events/outcome.h"
 
 /* Hears of each call. The status is that of the run so far, and `reason` is NULL while it is ok.
  * `owner` is the answer, and means nothing after a timeout or an error. */

@@ -2,7 +2,6 @@
 #ifndef SIM_EVENTS_LEDGER_H
 #define SIM_EVENTS_LEDGER_H
 
-#include "sim/events/leader.h"
 #include "sim/workload/identity.h"
 
 typedef struct {
@@ -47,12 +46,5 @@ typedef struct {
  * which has a seat, or AB_NOBODY. */
 HandOver ledger_hand_over(Ledger *ledger, const Seat *seats, int32_t member_count,
                           const int32_t *holder, const int32_t *owner);
-
-/* Adds to `moves` the fewest that bring the group from the last owners to the best balance. There
- * is a seat for each member, and a worker's seats stand together. The group's claims are not read.
- * A search that outlasts the leader's timeout is no fault of the assignor under test: `moves`
- * becomes AB_NOT_APPLICABLE, and stays so. */
-AbStatus ledger_add_fewest_moves(const Ledger *ledger, const AbGroup *group, const Seat *seats,
-                                 const Leader *leader, int64_t *moves);
 
 #endif

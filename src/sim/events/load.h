@@ -2,6 +2,7 @@
 #ifndef SIM_EVENTS_LOAD_H
 #define SIM_EVENTS_LOAD_H
 
+#include "sim/events/outcome.h"
 #include "sim/events/roster.h"
 
 /* Sets the outcome's figures about load, and raises its peak_utilisation to the present one. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/events/fewest_moves.h"
 #include "sim/events/load.h"
 
 typedef struct {
@@ -76,9 +77,9 @@ static void reclaim(Driver *driver)
 static bool count_fewest_moves(Driver *driver)
 {
     AbGroup group = roster_group(driver->roster);
-    driver->outcome.status = (RunStatus)ledger_add_fewest_moves(
-        &driver->roster->ledger, &group, roster_seats(driver->roster), driver->leader,
-        &driver->outcome.moved_min);
+    driver->outcome.status =
+        (RunStatus)fewest_moves_add(&driver->roster->ledger, &group, roster_seats(driver->roster),
+                                    driver->leader, &driver->outcome.moved_min);
     return driver->outcome.status == RUN_OK;
 }
 

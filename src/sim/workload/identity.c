@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "sim/workload/random.h"
-#include "sim/workload/subscriptions.h"
 
 enum {
     UUID_BYTES = 16,
@@ -67,7 +66,7 @@ AbMember identity_new_member(const Registrar *registrar, Seat seat, int32_t role
     const Workload *workload = registrar->workload;
     int32_t racks = workload->group.rack_count;
     AbMember member = {.rack = racks > 0 ? role % racks : AB_NO_RACK,
-                       .subscription = subscriptions_of_member(workload, role, seat.thread),
+                       .subscription = workload_member_subscription(workload, role, seat.thread),
                        .generation = AB_NO_GENERATION};
     if (registrar->is_static) {
         member.instance = g_string_chunk_insert(

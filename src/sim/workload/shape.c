@@ -1,7 +1,5 @@
 #include "sim/workload/shape.h"
 
-#include "sim/workload/traffic.h"
-
 enum {
     TOPICS_NAMED_IN_DESCRIPTION = 5,
 };
@@ -198,4 +196,19 @@ char *shape_describe(const Shape *shape)
                                shape->rack_count);
     }
     return g_string_free(text, FALSE);
+}
+
+int64_t shape_subscription_count(const Shape *shape, int64_t role_count)
+{
+    switch (shape->subscriptions) {
+    case SUBSCRIBE_BUCKETS:
+        return shape->buckets;
+    case SUBSCRIBE_RANDOM:
+        return role_count;
+    case SUBSCRIBE_SHARES:
+    case SUBSCRIBE_LISTENERS:
+        return shape->shares->len;
+    default:
+        return 1;
+    }
 }

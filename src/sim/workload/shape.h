@@ -6,13 +6,7 @@
 #include <glib.h>
 
 #include "sim/workload/rate_series.h"
-
-/* Records per second, for one topic or for a whole shape. */
-typedef struct {
-    double rate;
-    double skew;           /* A Zipf exponent; 0 spreads the rate evenly. */
-    GArray *per_partition; /* Doubles, in place of the other two; or NULL. */
-} Traffic;
+#include "sim/workload/traffic.h"
 
 typedef struct {
     char *name;
@@ -90,6 +84,9 @@ static inline int32_t shape_topic_count(const Shape *shape)
 
 /* The members in each worker: those of the listeners, or else `concurrency`. */
 int32_t shape_worker_size(const Shape *shape, int32_t concurrency);
+
+/* How many different subscriptions a group of that many roles has. */
+int64_t shape_subscription_count(const Shape *shape, int64_t role_count);
 
 /* Gives a topic a fixed size. Rates that were listed are listed afresh for that size. Every topic
  * keeps its total, unless one skew spans all the topics. */

@@ -49,7 +49,7 @@ void traffic_resize(const double *old, int32_t old_count, double *rates, int32_t
     }
 }
 
-static void spread(const Traffic *traffic, uint64_t key, double *rates, int32_t count)
+void traffic_spread(const Traffic *traffic, uint64_t key, double *rates, int32_t count)
 {
     const GArray *listed = traffic->per_partition;
     if (listed) {
@@ -57,69 +57,4 @@ static void spread(const Traffic *traffic, uint64_t key, double *rates, int32_t 
     } else {
         spread_by_zipf(traffic, key, rates, count);
     }
-}
-
-static void weigh_work(Workload *workload)
-{
-    const Scenario *scenario = &workload->scenario;
-    if (!scenario->shape->has_throughput) {
-        workload->work = workload->rates;
-        workload->full_load = settings_sustained(scenario->settings, scenario->throughput);
-        return;
-    }
-    workload->work = workload_alloc(workload, workload->group.partition_count, sizeof(double));
-    workload->full_load = 1;
-    for (int32_t id = 0; id < workload->group.topic_count; id++) {
-        const AbTopic *topic = workload_topic(workload, id);
-        double most = settings_sustained(scenario->settings, scenario_throughput(scenario, id));
-        for (int32_t p = topic->first; most > 0 && p < topic->first + topic->partitions; p++) {
-            workload->work[p] = workload->rates[p] / most;
-        }
-    }
-}
-
-/* An assignor goes by rates that were measured some time ago, so each is off by a drawn factor. */
-static const double *estimate_loads(Workload *workload)
-{
-    double error = workload->scenario.shape->rate_error;
-    if (error == 0) {
-        return workload->work;
-    }
-    uint64_t key = key_with_text(scenario_workload_key(&workload->scenario), "rate error");
-    double *loads = workload_alloc(workload, workload->group.partition_count, sizeof *loads);
-    for (int32_t id = 0; id < workload->group.topic_count; id++) {
-        const AbTopic *topic = workload_topic(workload, id);
-        Random storage;
-        gsl_rng *stream = random_stream(&storage, key_with_number(key, id));
-        for (int32_t p = topic->first; p < topic->first + topic->partitions; p++) {
-            loads[p] = workload->work[p] * gsl_ran_flat(stream, 1 - error, 1 + error);
-        }
-    }
-    return loads;
-}
-
-void traffic_spread(Workload *workload)
-{
-    const Shape *shape = workload->scenario.shape;
-    uint64_t key = key_with_text(scenario_workload_key(&workload->scenario), "traffic");
-    int32_t planned_partitions = 0;
-    for (int32_t id = 0; id < shape_topic_count(shape); id++) {
-        planned_partitions += workload_topic(workload, id)->partitions;
-    }
-    g_autofree double *shared = g_new0(double, planned_partitions);
-    spread(&shape->traffic, key, shared, planned_partitions);
-
-    workload->rates = workload_alloc(workload, workload->group.partition_count, sizeof(double));
-    const double *next_shared = shared;
-    for (int32_t id = 0; id < shape_topic_count(shape); id++) {
-        const AbTopic *topic = workload_topic(workload, id);
-        double *rates = workload->rates + topic->first;
-        spread(&shape_topic(shape, id)->traffic, key_with_number(key, id), rates,
-               topic->partitions);
-        for (int32_t i = 0; i < topic->partitions; i++) {
-            rates[i] = (rates[i] + *next_shared++) * workload->scenario.traffic_scale;
-        }
-    }
-    weigh_work(workload);
-    workload->group.loads = estimate_loads(workload);
 }

@@ -1,10 +1,9 @@
 #include "sim/workload/workload.h"
 
+#include <gsl/gsl_randist.h>
 #include <string.h>
 
 #include "sim/workload/random.h"
-#include "sim/workload/subscriptions.h"
-#include "sim/workload/traffic.h"
 
 void *workload_alloc(Workload *workload, size_t count, size_t size)
 {
@@ -113,6 +112,182 @@ static void place_replicas(Workload *workload)
     group->replicas = replicas;
 }
 
+static void choose_at_random(const Workload *workload, int32_t role, bool *chosen)
+{
+    const Shape *shape = workload->scenario.shape;
+    uint64_t key = key_with_text(scenario_workload_key(&workload->scenario), "subscription");
+    Random storage;
+    gsl_rng *stream = random_stream(&storage, key_with_number(key, role));
+    bool any = false;
+    for (int32_t id = 0; id < shape_topic_count(shape); id++) {
+        chosen[id] = gsl_rng_uniform(stream) * 100 < shape->percent;
+        any |= chosen[id];
+    }
+    if (!any) {
+        chosen[random_below(stream, shape_topic_count(shape))] = true;
+    }
+}
+
+/* Marks, by id, which of the shape's topics a subscription holds. */
+static void choose_topics(const Workload *workload, int32_t subscription, bool *chosen)
+{
+    const Shape *shape = workload->scenario.shape;
+    int32_t count = shape_topic_count(shape);
+    memset(chosen, shape->subscriptions == SUBSCRIBE_SAME, count);
+    if (shape->subscriptions == SUBSCRIBE_BUCKETS) {
+        for (int32_t id = 0; id < count; id++) {
+            chosen[id] = (int64_t)id * shape->buckets / count == subscription;
+        }
+    } else if (shape->subscriptions == SUBSCRIBE_RANDOM) {
+        choose_at_random(workload, subscription, chosen);
+    } else if (shape->shares->len > 0) {
+        const GArray *topics = g_array_index(shape->shares, Share, subscription).topics;
+        for (guint i = 0; i < topics->len; i++) {
+            chosen[g_array_index(topics, int32_t, i)] = true;
+        }
+    }
+}
+
+static void list_subscriptions(Workload *workload, int32_t count)
+{
+    int32_t topics = workload->group.topic_count;
+    AbSet *sets = workload_alloc(workload, count, sizeof *sets);
+    g_autofree bool *chosen = g_new(bool, topics);
+    g_autofree int32_t *positions = g_new(int32_t, topics);
+    memset(chosen, true, topics);
+    for (int32_t s = 0; s < count; s++) {
+        choose_topics(workload, s, chosen);
+        for (int32_t t = 0; t < topics; t++) {
+            positions[sets[s].count] = t;
+            sets[s].count += chosen[workload->topic_id[t]];
+        }
+        sets[s].ids = memcpy(workload_alloc(workload, sets[s].count, sizeof *positions), positions,
+                             sets[s].count * sizeof *positions);
+    }
+    workload->group.subscriptions = sets;
+    workload->group.subscription_count = count;
+}
+
+static void list_topic_bits(Workload *workload)
+{
+    AbGroup *group = &workload->group;
+    if (group->topic_count > (int32_t)sizeof(uint64_t) * CHAR_BIT) {
+        return;
+    }
+    uint64_t *bits = workload_alloc(workload, group->subscription_count, sizeof *bits);
+    for (int32_t s = 0; s < group->subscription_count; s++) {
+        for (int32_t i = 0; i < group->subscriptions[s].count; i++) {
+            bits[s] |= UINT64_C(1) << group->subscriptions[s].ids[i];
+        }
+    }
+    group->topic_bits = bits;
+}
+
+/* Each role goes to the share that is furthest behind its weight (Sainte-Laguë), so the first n
+ * roles are in proportion for every n. */
+static void deal_shares(Workload *workload)
+{
+    const GArray *shares = workload->scenario.shape->shares;
+    g_autofree int32_t *dealt = g_new0(int32_t, shares->len);
+    for (int32_t role = 0; role < workload->role_count; role++) {
+        int32_t neediest = 0;
+        double greatest_need = 0;
+        for (int32_t s = 0; s < (int32_t)shares->len; s++) {
+            double need = g_array_index(shares, Share, s).weight / (2 * dealt[s] + 1);
+            if (need > greatest_need) {
+                neediest = s;
+                greatest_need = need;
+            }
+        }
+        dealt[neediest]++;
+        workload->role_subscription[role] = neediest;
+    }
+}
+
+/* Fills in the subscriptions of a workload that has its topics, and gives one to each role.
+ * Everyone subscribes to a topic that was added to the shape's. */
+static void draw_subscriptions(Workload *workload)
+{
+    const Shape *shape = workload->scenario.shape;
+    int32_t count = (int32_t)shape_subscription_count(shape, workload->role_count);
+    list_subscriptions(workload, count);
+    list_topic_bits(workload);
+    workload->role_subscription = workload_alloc(workload, workload->role_count, sizeof(int32_t));
+    if (shape->subscriptions == SUBSCRIBE_SHARES) {
+        deal_shares(workload);
+        return;
+    }
+    for (int32_t role = 0; role < workload->role_count; role++) {
+        workload->role_subscription[role] = role % count;
+    }
+}
+
+static void weigh_work(Workload *workload)
+{
+    const Scenario *scenario = &workload->scenario;
+    if (!scenario->shape->has_throughput) {
+        workload->work = workload->rates;
+        workload->full_load = settings_sustained(scenario->settings, scenario->throughput);
+        return;
+    }
+    workload->work = workload_alloc(workload, workload->group.partition_count, sizeof(double));
+    workload->full_load = 1;
+    for (int32_t id = 0; id < workload->group.topic_count; id++) {
+        const AbTopic *topic = workload_topic(workload, id);
+        double most = settings_sustained(scenario->settings, scenario_throughput(scenario, id));
+        for (int32_t p = topic->first; most > 0 && p < topic->first + topic->partitions; p++) {
+            workload->work[p] = workload->rates[p] / most;
+        }
+    }
+}
+
+/* An assignor goes by rates that were measured some time ago, so each is off by a drawn factor. */
+static const double *estimate_loads(Workload *workload)
+{
+    double error = workload->scenario.shape->rate_error;
+    if (error == 0) {
+        return workload->work;
+    }
+    uint64_t key = key_with_text(scenario_workload_key(&workload->scenario), "rate error");
+    double *loads = workload_alloc(workload, workload->group.partition_count, sizeof *loads);
+    for (int32_t id = 0; id < workload->group.topic_count; id++) {
+        const AbTopic *topic = workload_topic(workload, id);
+        Random storage;
+        gsl_rng *stream = random_stream(&storage, key_with_number(key, id));
+        for (int32_t p = topic->first; p < topic->first + topic->partitions; p++) {
+            loads[p] = workload->work[p] * gsl_ran_flat(stream, 1 - error, 1 + error);
+        }
+    }
+    return loads;
+}
+
+/* Fills in the rates and the work. An added topic has no traffic. */
+static void draw_traffic(Workload *workload)
+{
+    const Shape *shape = workload->scenario.shape;
+    uint64_t key = key_with_text(scenario_workload_key(&workload->scenario), "traffic");
+    int32_t planned_partitions = 0;
+    for (int32_t id = 0; id < shape_topic_count(shape); id++) {
+        planned_partitions += workload_topic(workload, id)->partitions;
+    }
+    g_autofree double *shared = g_new0(double, planned_partitions);
+    traffic_spread(&shape->traffic, key, shared, planned_partitions);
+
+    workload->rates = workload_alloc(workload, workload->group.partition_count, sizeof(double));
+    const double *next_shared = shared;
+    for (int32_t id = 0; id < shape_topic_count(shape); id++) {
+        const AbTopic *topic = workload_topic(workload, id);
+        double *rates = workload->rates + topic->first;
+        traffic_spread(&shape_topic(shape, id)->traffic, key_with_number(key, id), rates,
+                       topic->partitions);
+        for (int32_t i = 0; i < topic->partitions; i++) {
+            rates[i] = (rates[i] + *next_shared++) * workload->scenario.traffic_scale;
+        }
+    }
+    weigh_work(workload);
+    workload->group.loads = estimate_loads(workload);
+}
+
 /* The sizes are by topic id. */
 static Workload *build(const Scenario *scenario, int32_t role_count, const int32_t *sizes,
                        int32_t topic_count, int32_t lost_rack)
@@ -123,13 +298,13 @@ static Workload *build(const Scenario *scenario, int32_t role_count, const int32
                            .lost_rack = lost_rack,
                            .storage = g_ptr_array_new_with_free_func(g_free)};
     lay_out_topics(workload, sizes, topic_count);
-    subscriptions_deal(workload);
+    draw_subscriptions(workload);
     if (scenario->shape->rack_count > 0) {
         list_racks(workload);
         place_replicas(workload);
     }
     if (scenario->shape->has_traffic) {
-        traffic_spread(workload);
+        draw_traffic(workload);
     }
     return workload;
 }
@@ -219,4 +394,17 @@ void *workload_carry_over(const Workload *from, const Workload *to, const void *
                (const char *)values + before->first * value_size, before->partitions * value_size);
     }
     return carried;
+}
+
+int32_t workload_member_subscription(const Workload *workload, int32_t role, int32_t thread)
+{
+    const Shape *shape = workload->scenario.shape;
+    if (shape->subscriptions != SUBSCRIBE_LISTENERS) {
+        return workload->role_subscription[role];
+    }
+    int32_t listener = -1;
+    for (int32_t threads = 0; threads <= thread;) {
+        threads += (int32_t)g_array_index(shape->shares, Share, ++listener).weight;
+    }
+    return listener;
 }

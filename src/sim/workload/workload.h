@@ -38,6 +38,9 @@ Workload *workload_with_partitions(const Workload *workload, int32_t added_to_ea
 Workload *workload_with_topic(const Workload *workload, int32_t partitions);
 Workload *workload_without_rack(const Workload *workload, int32_t rack);
 
+/* The subscription of one member of a worker that has this role. */
+int32_t workload_member_subscription(const Workload *workload, int32_t role, int32_t thread);
+
 /* The rack of the broker that leads a partition. The workload must have racks. */
 int32_t workload_leader_rack(const Workload *workload, int32_t partition);
 

@@ -1,7 +1,7 @@
 #include "sim/clock/client/holdings.h"
 
 #include "sim/clock/client/offsets.h"
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
 
 static LaneState lane_state(const Consumer *consumer)
 {

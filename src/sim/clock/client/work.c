@@ -254,8 +254,9 @@ static bool timing_matters(const World *world, const Consumer *consumer, Consume
     }
     bool watched = world->busy_sources > 0 || world->meter.active < world->meter.wanted ||
                    world->now < world->outcome.timing.duration_s + BATCHES_WATCHED * longest;
-    /* In a replay even brief ones count, since their commits steer the scaler. */
-    bool brief = longest < BRIEF_BATCH_S && !world->polls.see;
+    /* In a replay even brief batches are played one by one, since their commits steer the scaler.
+     */
+    bool brief = longest < BRIEF_BATCH_S && !world->replaying;
     int most = watched && !brief
                    ? MAX(BATCHES_IN_STEP, GROUP_BATCHES / MAX(1, world->coordinator->size))
                    : BATCHES_IN_STEP;

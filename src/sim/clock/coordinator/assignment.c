@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
+#include "sim/events/fewest_moves.h"
 #include "sim/events/settle.h"
 
 /* A phase has two lists in it at most, so the vote needs only how many members have each. */
@@ -90,9 +91,9 @@ static bool count_fewest_moves(World *world)
         (Yardstick){.moved_before = world->outcome.moved, .seats = digest};
     group.members = members;
     group.member_count = count;
-    world->outcome.status = (RunStatus)ledger_add_fewest_moves(
-        &world->roster->ledger, &group, seats, world->play->leader,
-        &world->coordinator->yardstick.moves);
+    world->outcome.status =
+        (RunStatus)fewest_moves_add(&world->roster->ledger, &group, seats, world->play->leader,
+                                    &world->coordinator->yardstick.moves);
     return world->outcome.status == RUN_OK;
 }
 

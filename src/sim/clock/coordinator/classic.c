@@ -1,7 +1,7 @@
 #include "sim/clock/coordinator/classic.h"
 
 #include "sim/clock/coordinator/assignment.h"
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
 
 typedef enum {
     AWAITS_NOTHING,

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "sim/clock/coordinator/assignment.h"
-#include "sim/clock/meter.h"
+#include "sim/clock/world/meter.h"
 
 typedef struct {
     GArray *granted; /* What a member has been told to hold. */

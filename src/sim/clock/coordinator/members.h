@@ -4,7 +4,7 @@
 #ifndef SIM_CLOCK_COORDINATOR_MEMBERS_H
 #define SIM_CLOCK_COORDINATOR_MEMBERS_H
 
-#include "sim/clock/world.h"
+#include "sim/clock/world/world.h"
 
 /* What a consumer says of itself when it joins. */
 typedef struct {

@@ -1,0 +1,411 @@
+/* Reading a config's YAML: the table of its top-level keys, with a reader for each. */
+#include <string.h>
+
+#include "config/config.h"
+#include "config/config_parts.h"
+#include "config/settings/settings_file.h"
+#include "config/shapes/shape_traffic.h"
+#include "config/shapes/shapes.h"
+#include "config/yaml/document.h"
+#include "config/yaml/values.h"
+#include "io/files.h"
+#include "sim/events/event_name.h"
+
+#define MAX_SEED 999999999999999
+
+enum {
+    MAX_TRAFFIC_SCALES = 1000,
+    MAX_EVENTS = 1000,
+};
+
+static bool read_title(const Node *node, Config *config, GError **error)
+{
+    config->title = g_strdup(node->text);
+    return node->kind == NODE_TEXT || node_fail(node, error, "expected text; put it in quotes");
+}
+
+static bool read_client(const Node *node, Config *config, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Client *client = CLIENTS; client->name; client++) {
+        g_ptr_array_add(names, (char *)client->name);
+    }
+    int streams = (int)names->len;
+    g_ptr_array_add(names, "kafka-streams");
+    g_ptr_array_add(names, NULL);
+    int chosen = 0;
+    bool read =
+        node->kind == NODE_TEXT
+            ? value_choice(node, node->text, "client", (const char **)names->pdata, &chosen, error)
+            : node_fail(node, error,
+                        "expected one client; to compare several, list their assignors, as in "
+                        "\"assignors: [range, sarama/range]\"");
+    if (!read && g_regex_match_simple("confluent|-rdkafka|spring|quarkus", node->text,
+                                      G_REGEX_CASELESS, 0)) {
+        g_clear_error(error);
+        return node_fail(node, error,
+                         "name the library underneath: librdkafka for confluent-kafka and the "
+                         "rdkafka packages, or java for Spring and Quarkus");
+    }
+    config->is_streams = chosen == streams;
+    config->client = config->is_streams ? JAVA_CLIENT : &CLIENTS[chosen];
+    return read;
+}
+
+static bool read_joins(const Node *node, Config *config, GError **error)
+{
+    int chosen = 0;
+    bool read = value_choice(node, node->text, "answer",
+                             (const char *[]){"true", "false", "yes", "no", NULL}, &chosen, error);
+    config->joins = chosen % 2 == 0 ? JOINS_TRUE : JOINS_FALSE;
+    return read;
+}
+
+static bool read_shapes(const Node *node, Config *config, GError **error)
+{
+    return config_read_shapes(node, config->shapes, error);
+}
+
+static bool read_topic_sizes(const Node *node, Config *config, GError **error)
+{
+    return value_counts(node, AB_MAX_PARTITIONS, config->topic_sizes, error);
+}
+
+static bool read_traffic_scale(const Node *node, const char *text, void *data, GError **error)
+{
+    GArray *scales = data;
+    double scale = 0;
+    /* The verdict writes a scale as 3×, so a config may too. */
+    g_auto(GStrv) parts = g_regex_split_simple("(?<=\\d) ?[xX×]$", text, 0, 0);
+    if (!value_number(node, *parts ? *parts : text, 0.001, 1e6, &scale, error)) {
+        return false;
+    }
+    /* Rounded as the results will write it, so that a row names its scale exactly. */
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    scale = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.15g", scale), NULL);
+    for (guint i = 0; i < scales->len; i++) {
+        if (g_array_index(scales, double, i) == scale) {
+            return true;
+        }
+    }
+    return g_array_append_val(scales, scale)->len <= MAX_TRAFFIC_SCALES ||
+           node_fail(node, error, "the list may have %d values", MAX_TRAFFIC_SCALES);
+}
+
+static bool read_traffic_scales(const Node *node, Config *config, GError **error)
+{
+    bool any_traffic = false;
+    for (guint i = 0; i < config->shapes->len; i++) {
+        any_traffic |= ((const Shape *)config->shapes->pdata[i])->has_traffic;
+    }
+    return value_each(node, read_traffic_scale, config->traffic_scales, error) &&
+           (any_traffic || node_fail(node, error, "no shape has any traffic to scale"));
+}
+
+static bool read_consumers(const Node *node, Config *config, GError **error)
+{
+    return value_counts(node, AB_MAX_MEMBERS, config->consumers, error);
+}
+
+static bool read_membership(const Node *node, const char *text, void *data, GError **error)
+{
+    GArray *memberships = data;
+    int chosen = 0;
+    if (!value_choice(node, text, "membership", (const char *[]){"dynamic", "static", NULL},
+                      &chosen, error)) {
+        return false;
+    }
+    bool is_static = chosen == 1;
+    if (memberships->len == 0 || !memchr(memberships->data, is_static, memberships->len)) {
+        g_array_append_val(memberships, is_static);
+    }
+    return true;
+}
+
+static bool read_memberships(const Node *node, Config *config, GError **error)
+{
+    GArray *memberships = config->memberships;
+    return value_each(node, read_membership, memberships, error) &&
+           (config->client->has_static_members ||
+            !memchr(memberships->data, true, memberships->len) ||
+            node_fail(node, error, "%s has no static membership", config->client->name));
+}
+
+static bool read_assignors(const Node *node, Config *config, GError **error)
+{
+    return assignor_specs_read(node, config->client, config->assignors, error);
+}
+
+/* An event that is listed twice is run once. */
+static bool read_event(const Node *node, const char *text, void *data, GError **error)
+{
+    const Config *config = data;
+    GArray *events = config->events;
+    Event event;
+    if (!event_parse(config->client, text, &event, error)) {
+        return node_locate(node, error);
+    }
+    for (guint i = 0; i < events->len; i++) {
+        if (g_array_index(events, Event, i).name == event.name) {
+            return true;
+        }
+    }
+    g_array_append_val(events, event);
+    return events->len <= MAX_EVENTS ||
+           node_fail(node, error, "a config may have %d events", MAX_EVENTS);
+}
+
+static bool read_events(const Node *node, Config *config, GError **error)
+{
+    return value_each(node, read_event, config, error);
+}
+
+static bool read_seeds(const Node *node, Config *config, GError **error)
+{
+    if (node->kind != NODE_TEXT) {
+        return node_fail(node, error, "expected a count such as 200, or a range such as 201..400");
+    }
+    int64_t first = 1;
+    int64_t last = 0;
+    bool read = strstr(node->text, "..")
+                    ? value_range(node, node->text, 0, MAX_SEED, &first, &last, error)
+                    : value_whole(node, node->text, 1, MAX_RUNS, &last, error);
+    config->first_seed = first;
+    config->seed_count = last - first + 1;
+    return read;
+}
+
+static bool read_throughput(const Node *node, Config *config, GError **error)
+{
+    if (node->kind == NODE_MAP) {
+        return node_fail(node, error,
+                         "a throughput for each topic belongs in a shape, beside its topics");
+    }
+    return value_positive(node, node->text, MAX_RECORDS_PER_SECOND, &config->throughput, error);
+}
+
+static bool read_target_utilisation(const Node *node, Config *config, GError **error)
+{
+    if (!g_str_has_suffix(node->text, "%")) {
+        if (g_regex_match_simple("^([1-9]\\d|100)$", node->text, 0, 0)) {
+            return node_fail(node, error,
+                             "expected a share up to 1, or a percentage; did you mean %s%%?",
+                             node->text);
+        }
+        return value_positive(node, node->text, 1, &config->target_utilisation, error);
+    }
+    bool read = value_percent(node, node->text, 100, &config->target_utilisation, error);
+    config->target_utilisation /= 100;
+    return read;
+}
+
+static bool read_delay_target(const Node *node, Config *config, GError **error)
+{
+    return value_positive(node, node->text, 1e9, &config->delay_target, error);
+}
+
+static bool read_concurrency(const Node *node, Config *config, GError **error)
+{
+    return value_count(node, node->text, AB_MAX_MEMBERS, &config->concurrency, error);
+}
+
+static bool read_price(const Node *map, const char *key, double *price, GError **error)
+{
+    const Node *node = node_get(map, key);
+    return !node || value_number(node, node->text, 0, 1e12, price, error);
+}
+
+static bool read_prices(const Node *node, Config *config, GError **error)
+{
+    const char *keys[] = {"pod_month", "pod_hour", "cross_zone_gb", "currency", NULL};
+    Prices *prices = &config->prices;
+    double pod_hour = 0;
+    if (!node_check_keys(node, keys, error) ||
+        !read_price(node, "pod_month", &prices->pod_month, error) ||
+        !read_price(node, "pod_hour", &pod_hour, error) ||
+        !read_price(node, "cross_zone_gb", &prices->cross_zone_gb, error)) {
+        return false;
+    }
+    if (pod_hour > 0 && prices->pod_month > 0) {
+        return node_fail(node, error, "give pod_month or pod_hour, not both");
+    }
+    prices->pod_month += pod_hour * HOURS_IN_MONTH;
+    const Node *currency = node_get(node, "currency");
+    prices->currency = g_intern_string(currency ? currency->text : "");
+    return node_check_name(node, prices->currency, error);
+}
+
+typedef struct {
+    const char *name;
+    bool (*read)(const Node *node, Config *config, GError **error);
+    const char *otherwise; /* The default, as a config would write it. */
+    const char *required;  /* An example, for a key that has no default. */
+} ConfigKey;
+
+/* The keys are read in this order, so a reader may use the keys above its own. */
+static const ConfigKey KEYS[] = {
+    {"title", read_title, "", NULL},
+    {"client", read_client, "java", NULL},
+    {"joins", read_joins, NULL, NULL},
+    {"shapes", read_shapes, NULL, "{even: 3x5}"},
+    {"topic_size", read_topic_sizes, NULL, NULL},
+    {"traffic_scale", read_traffic_scales, NULL, NULL},
+    {"consumers", read_consumers, NULL, "1..8"},
+    {"membership", read_memberships, "dynamic", NULL},
+    {"settings", config_read_settings, NULL, NULL},
+    {"assignors", read_assignors, NULL, NULL},
+    {"events", read_events, "start", NULL},
+    {"seeds", read_seeds, "20", NULL},
+    {"throughput", read_throughput, NULL, NULL},
+    {"target_utilisation", read_target_utilisation, "0.7", NULL},
+    {"delay_target_s", read_delay_target, NULL, NULL},
+    {"concurrency", read_concurrency, "1", NULL},
+    {"prices", read_prices, NULL, NULL},
+};
+
+static const Override *find_override(const char *key, const Node *root, const Override *overrides)
+{
+    const Node *given = node_get(root, key);
+    bool sole = given && (given->kind == NODE_TEXT || node_size(given) == 1);
+    for (const Override *override = overrides; override && override->key; override++) {
+        if (override->text && strcmp(override->key, key) == 0 && (override->flag || !sole)) {
+            return override;
+        }
+    }
+    return NULL;
+}
+
+/* The command line's value, the file's or the default; a node with no text if there is none. */
+static Node find_value(const ConfigKey *key, const Node *root, const Override *overrides)
+{
+    const Override *override = find_override(key->name, root, overrides);
+    if (override) {
+        return node_from_flag(override->flag ? override->flag : key->name, override->text);
+    }
+    const Node *given = node_get(root, key->name);
+    return given ? *given : node_from_flag(key->name, key->otherwise);
+}
+
+/* Today's values join the axes, except those that the command line has set. */
+static bool read_current(Config *config, const Node *root, const Override *overrides,
+                         GError **error)
+{
+    const Node *current = node_get(root, "current");
+    const struct {
+        const char *key;
+        GArray **axis;
+    } axes[] = {{"traffic_scale", &config->traffic_scales},
+                {"consumers", &config->consumers},
+                {"membership", &config->memberships},
+                {"settings", &config->settings},
+                {"assignors", &config->assignors}};
+    GArray *kept[G_N_ELEMENTS(axes)] = {NULL};
+    for (size_t i = 0; current && i < G_N_ELEMENTS(axes); i++) {
+        kept[i] = find_override(axes[i].key, root, overrides) ? g_array_copy(*axes[i].axis) : NULL;
+    }
+    bool read = !current || config_read_current(current, config, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
+        if (kept[i]) {
+            g_array_unref(*axes[i].axis);
+            *axes[i].axis = kept[i];
+        }
+    }
+    return read;
+}
+
+/* Today's count gives the counts to try, and today's membership the only one. */
+static bool is_left_to_current(const char *key, const Node *root, const Override *overrides)
+{
+    return (g_str_equal(key, "consumers") || g_str_equal(key, "membership")) &&
+           node_get(root, "current") && !node_get(root, key) &&
+           !find_override(key, root, overrides);
+}
+
+static bool can_use(const Config *config, const char *label)
+{
+    const Descriptor *descriptor = descriptor_of(label);
+    bool is_users_own = descriptor->program && !descriptor->strategies[0]->namesake;
+    return config->is_streams ? g_str_equal(label, "range")
+                              : config->joins != JOINS_TRUE || is_users_own ||
+                                    descriptor->traits & TRAIT_COPARTITIONS;
+}
+
+static void add_default_assignors(Config *config)
+{
+    GArray *specs = config->assignors;
+    assignor_specs_add_all(config->client, specs);
+    /* The last is kept even if it is unusable, for the error to name. */
+    for (guint i = specs->len; i-- > 0 && specs->len > 1;) {
+        if (!can_use(config, g_array_index(specs, AssignorSpec, i).label)) {
+            g_array_remove_index(specs, i);
+        }
+    }
+}
+
+static bool check_usable(const Config *config, const Node *root, GError **error)
+{
+    const Node *cause = node_nearest(root, config->is_streams ? "client" : "joins");
+    for (guint i = 0; i < config->assignors->len; i++) {
+        const char *label = g_array_index(config->assignors, AssignorSpec, i).label;
+        if (!can_use(config, label)) {
+            return node_fail(
+                cause, error, "%s cannot be used: %s", label,
+                config->is_streams
+                    ? "Kafka Streams has its own assignor, so name none"
+                    : "it puts the same partition of two topics on different consumers");
+        }
+    }
+    return !config->is_streams || config->settings->len == 0 ||
+           node_fail(cause, error,
+                     "the clock has no model of how Kafka Streams rebalances; remove settings");
+}
+
+static bool read_keys(Config *config, const Node *root, const Override *overrides, GError **error)
+{
+    const char *names[G_N_ELEMENTS(KEYS) + 2] = {[G_N_ELEMENTS(KEYS)] = "current"};
+    for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
+        names[k] = KEYS[k].name;
+    }
+    if (!config_check_shape_keys_absent(root, error) || !node_check_keys(root, names, error)) {
+        return false;
+    }
+    for (const ConfigKey *key = KEYS; key < KEYS + G_N_ELEMENTS(KEYS); key++) {
+        Node value = find_value(key, root, overrides);
+        if (is_left_to_current(key->name, root, overrides)) {
+            continue;
+        }
+        if (!value.text && key->required) {
+            return node_fail(root, error, "%s is missing; add a line such as \"%s: %s\"", key->name,
+                             key->name, key->required);
+        }
+        if (value.text && !key->read(&value, config, error)) {
+            return false;
+        }
+    }
+    if (config->assignors->len == 0) {
+        add_default_assignors(config);
+    }
+    return read_current(config, root, overrides, error) && check_usable(config, root, error) &&
+           config_finish_shapes(root, config->shapes, config->concurrency, config->throughput,
+                                error) &&
+           config_check(config, root, error);
+}
+
+Config *config_parse(const char *path, const char *text, const Override *overrides, GError **error)
+{
+    g_autoptr(Config) config = config_new(path, text);
+    g_autoptr(Document) document = document_parse(path, text, error);
+    return document && read_keys(config, document->root, overrides, error)
+               ? g_steal_pointer(&config)
+               : NULL;
+}
+
+Config *config_read(const char *path, const Override *overrides, GError **error)
+{
+    g_autofree char *text = path ? file_read_text(path, DOCUMENT_MAX_BYTES, error) : g_strdup("{}");
+    if (path && text && settings_file_is(path, text)) {
+        settings_file_refuse_as_config(path, error);
+        return NULL;
+    }
+    return text ? config_parse(path, text, overrides, error) : NULL;
+}

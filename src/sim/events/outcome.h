@@ -1,0 +1,76 @@
+/* What one run of an event came to. */
+#ifndef SIM_EVENTS_OUTCOME_H
+#define SIM_EVENTS_OUTCOME_H
+
+#include <assignbench/metrics.h>
+
+typedef enum {
+    RUN_OK = AB_OK,
+    RUN_TIMEOUT = AB_TIMEOUT,
+    RUN_INVALID = AB_INVALID,
+    RUN_ERROR = AB_ERROR,
+    RUN_UNSETTLED,
+    RUN_INCONSISTENT_PROTOCOL,
+    RUN_SKIPPED, /* Not run, because it would have timed out; see sweep/timeouts.h. */
+    RUN_STATUS_COUNT,
+} RunStatus;
+
+/* The assignor itself failed. Other failures, such as a group that never settles, are results. */
+static inline bool status_is_malfunction(RunStatus status)
+{
+    return status == RUN_TIMEOUT || status == RUN_INVALID || status == RUN_ERROR ||
+           status == RUN_SKIPPED;
+}
+
+/* What an event cost on the clock. The figures about records are NaN without traffic. */
+typedef struct {
+    bool clocked; /* If not, there are no figures. */
+    double duration_s;
+    double paused_partition_s;
+    double peak_lag;
+    double drain_s; /* Infinite if the lag never drains. */
+    int64_t evictions;
+    double reprocessed;
+} Timing;
+
+enum {
+    REVERSAL_WITHIN_S = 900,
+};
+
+/* What a replay cost. */
+typedef struct {
+    bool replayed; /* If not, there are no figures. */
+    double pod_hours;
+    double worst_delay_s;
+    double over_target_s; /* NaN without a target. */
+    double scalings;
+    double reversals; /* Scalings up that came within REVERSAL_WITHIN_S of one down. */
+    int32_t most_pods;
+} ReplayFigures;
+
+/* The figures mean something only when the status is RUN_OK. */
+typedef struct {
+    RunStatus status;
+    AbMetrics after;
+    double load_imbalance;   /* NaN without traffic. */
+    double utilisation;      /* NaN without traffic and throughput. */
+    double rest_utilisation; /* The same once the group had formed; see load_at_rest(). */
+    double unread;           /* Records per second with no owner; NaN without traffic. */
+    double peak_utilisation; /* The highest `utilisation` after any step of the event. */
+    /* Shares of the traffic that is read across racks; NaN without racks. */
+    double remote_share_leader;
+    double remote_share_nearest;
+    /* As `idle`, `imbalance` and `utilisation`, for whole workers; NaN if each is one member. */
+    double idle_workers;
+    double worker_imbalance;
+    double worker_utilisation;
+    int64_t moved;
+    int64_t moved_min; /* AB_NOT_APPLICABLE if the search for it timed out. */
+    int64_t revoked;
+    int64_t rebalances; /* Each is one call of the assignor. */
+    int64_t assign_ns;  /* Summed over those calls. */
+    Timing timing;
+    ReplayFigures replay;
+} Outcome;
+
+#endif
