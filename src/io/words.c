@@ -128,7 +128,7 @@ char *words_list(const GPtrArray *names, guint limit)
 
 char *words_shorten(const char *text, int columns)
 {
-    char *line = g_strdelimit(text_printable(text), "\n", ' ');
+    char *line = text_on_one_line(text);
     int width = text_width(line);
     if (width <= columns) {
         return line;

@@ -1,13 +1,15 @@
 #include "report/report.h"
 
-#include "review/autoscaling/autoscaling.h"
 #include "io/text.h"
 #include "io/words.h"
 #include "report/autoscaling/policy_report.h"
+#include "report/capacity/capacity_section.h"
+#include "report/opening.h"
 #include "report/page/answer.h"
 #include "report/page/derived_output.h"
 #include "report/sweep/sections.h"
 #include "results/timeline.h"
+#include "review/autoscaling/autoscaling.h"
 
 #define FINDINGS_NAME "findings.json"
 
@@ -21,31 +23,6 @@ static ShapeSection *const SHAPE_SECTIONS[] = {
     timeline_charts_write,
     shape_charts_write,
 };
-
-const char *report_shape_text(const Report *report, Span shape)
-{
-    const char *text =
-        notes_find(report->manifest->shapes, cell_key(report->table, shape.cells[0], KEY_SHAPE));
-    return text ? text : "";
-}
-
-Style report_style(const Report *report, const char *assignor)
-{
-    guint index = 0;
-    bool swept = g_ptr_array_find(report->table->levels[KEY_ASSIGNOR], assignor, &index);
-    return swept ? report->styles[index] : (Style){"#0B5FA5", MARKER_CIRCLE, .variant = 0};
-}
-
-char *report_assignor_name(const Report *report, const char *assignor)
-{
-    return g_strconcat(assignor,
-                       assignor == report->review->today[KEY_ASSIGNOR] ? TODAY_SUFFIX : "", NULL);
-}
-
-const ShapeReview *report_shape(const Report *report, const Cell *cell)
-{
-    return report->review->shapes->pdata[cell->at[KEY_SHAPE]];
-}
 
 static void write_findings(const Report *report)
 {
@@ -136,12 +113,13 @@ static void write_skipped(const Report *report)
         return;
     }
     page_section(page, "Skipped cells");
-    page_table_begin(page, (const char *[]){"cells", "why", NULL}, 2);
+    g_autoptr(Table) table = table_new(2);
+    table_add_headings(table, (const char *[]){"cells", "why", NULL});
     for (guint i = 0; i < MIN(skipped->len, MAX_SKIPPED_SHOWN); i++) {
         const Note *note = skipped->pdata[i];
-        page_table_add_row(page, (const char *[]){note->name, note->text, NULL}, 2);
+        table_add_row(table, (const char *[]){note->name, note->text, NULL});
     }
-    page_table_end(page);
+    page_table(page, table);
     if (skipped->len > MAX_SKIPPED_SHOWN) {
         page_note(page, "manifest.json lists all %u.", skipped->len);
     }

@@ -5,13 +5,7 @@
 
 #include <stdio.h>
 
-#include "results/output_folder.h"
-
-typedef struct {
-    bool no_charts;
-    bool png; /* Each chart is always drawn as SVG; these add a format. */
-    bool pdf;
-} ReportOptions;
+#include "report/page/derived_output.h"
 
 /* Writes them into the stage, publishes it, and prints the verdict and the paths to
  * `out`. A missing gnuplot is no failure: the report is written without pictures, and stderr says

@@ -28,31 +28,28 @@ static void write_contenders(const json_t *answer, Page *page)
 {
     const json_t *contenders = json_object_get(answer, "contenders");
     bool has_target = stored_figure(answer, "delay_target_s") > 0;
-    page_table_begin(page,
-                     (const char *[]){"", "policy", "pod-hours", "longest wait", "time over target",
-                                      "scalings", "rebalances", NULL},
-                     2);
+    g_autoptr(Table) table = table_new(2);
+    table_add_headings(table, (const char *[]){"", "policy", "pod-hours", "longest wait",
+                                               "time over target", "scalings", "rebalances", NULL});
     for (size_t i = 0; i < json_array_size(contenders); i++) {
         const json_t *row = json_array_get(contenders, i);
         bool misses = has_target && !json_is_true(json_object_get(row, "meets_target"));
-        page_table_row(page);
-        page_table_cell(page, "label", stored_text(row, "name"));
-        page_table_cell(page, "text", stored_text(row, "policy"));
-        page_table_cell(page, json_is_true(json_object_get(row, "advised")) ? "best" : "number",
-                        amount_plain(stored_figure(row, "pod_hours")).text);
-        page_table_cell(page, misses ? "failed" : "number",
-                        json_is_number(json_object_get(row, "worst_delay_s"))
-                            ? amount_duration(stored_figure(row, "worst_delay_s")).text
-                            : "–");
-        page_table_cell(page, "number",
-                        has_target ? amount_duration(stored_figure(row, "over_target_s")).text
-                                   : "–");
-        page_table_cell(page, "number",
-                        amount(round(stored_figure(row, "scalings")), UNIT_COUNT).text);
-        page_table_cell(page, "number",
-                        amount(round(stored_figure(row, "rebalances")), UNIT_COUNT).text);
+        table_start_row(table);
+        table_add_styled(table, CELL_LABEL, stored_text(row, "name"));
+        table_add(table, "%s", stored_text(row, "policy"));
+        table_add_styled(table,
+                         json_is_true(json_object_get(row, "advised")) ? CELL_BEST : CELL_PLAIN,
+                         amount_plain(stored_figure(row, "pod_hours")).text);
+        table_add_styled(table, misses ? CELL_FAILED : CELL_PLAIN,
+                         json_is_number(json_object_get(row, "worst_delay_s"))
+                             ? amount_duration(stored_figure(row, "worst_delay_s")).text
+                             : "–");
+        table_add(table, "%s",
+                  has_target ? amount_duration(stored_figure(row, "over_target_s")).text : "–");
+        table_add(table, "%s", amount(round(stored_figure(row, "scalings")), UNIT_COUNT).text);
+        table_add(table, "%s", amount(round(stored_figure(row, "rebalances")), UNIT_COUNT).text);
     }
-    page_table_end(page);
+    page_table(page, table);
 }
 
 static void write_frontier(const json_t *answer, Page *page, ChartFolder *charts)
@@ -91,40 +88,37 @@ static void write_answer(const json_t *answer, Page *page, ChartFolder *charts)
     write_frontier(answer, page, charts);
 }
 
-/* A row of texts for each setup that the config replays, after the headings. There are no rows if
- * each setup has an answer of its own. */
-static GPtrArray *compare_setups(const Report *report)
+static void add_setup(Table *setups, const CellTable *table, const Cell *cell)
 {
-    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    g_ptr_array_add(rows, g_strsplit("setup,pods at first,pod-hours,longest wait,scalings,"
-                                     "rebalances",
-                                     ",", -1));
-    const CellTable *table = report->table;
-    for (guint i = 0; i < table->cells->len && rows->len <= MAX_SETUPS_SHOWN; i++) {
-        const Cell *cell = table->cells->pdata[i];
-        if (!cell_is_a_replay(table, cell)) {
-            continue;
+    g_autofree char *setup = cell_setup(table, cell);
+    bool names_shape = table->levels[KEY_SHAPE]->len > 1;
+    table_start_row(setups);
+    table_add(setups, "%s%s%s", names_shape ? cell_key(table, cell, KEY_SHAPE) : "",
+              names_shape ? " · " : "", setup);
+    table_add(setups, "%u", cell->at[KEY_CONSUMERS]);
+    table_add(setups, "%s", amount_plain(cell_mean(cell, METRIC_POD_HOURS)).text);
+    table_add(setups, "%s",
+              cell_failure(cell)
+                  ? cell_failure(cell)
+                  : amount_duration(cell_figure(cell, METRIC_WORST_DELAY_S).high).text);
+    table_add(setups, "%s", amount_plain(round(cell_mean(cell, METRIC_SCALINGS))).text);
+    table_add(setups, "%s", amount_plain(round(cell_mean(cell, METRIC_REBALANCES))).text);
+}
+
+/* A row for each setup that the config replays. NULL if each has an answer of its own. */
+static Table *compare_setups(const Report *report)
+{
+    const GPtrArray *cells = report->table->cells;
+    g_autoptr(Table) setups = table_new(1);
+    table_add_headings(setups, (const char *[]){"setup", "pods at first", "pod-hours",
+                                                "longest wait", "scalings", "rebalances", NULL});
+    for (guint i = 0; i < cells->len && table_row_count(setups) < MAX_SETUPS_SHOWN; i++) {
+        if (cell_is_a_replay(report->table, cells->pdata[i])) {
+            add_setup(setups, report->table, cells->pdata[i]);
         }
-        g_autofree char *setup = cell_setup(table, cell);
-        g_autoptr(GPtrArray) row = words_new();
-        bool names_shape = table->levels[KEY_SHAPE]->len > 1;
-        words_add(row, "%s%s%s", names_shape ? cell_key(table, cell, KEY_SHAPE) : "",
-                  names_shape ? " · " : "", setup);
-        words_add(row, "%u", cell->at[KEY_CONSUMERS]);
-        words_add(row, "%s", amount_plain(cell_mean(cell, METRIC_POD_HOURS)).text);
-        words_add(row, "%s",
-                  cell_failure(cell)
-                      ? cell_failure(cell)
-                      : amount_duration(cell_figure(cell, METRIC_WORST_DELAY_S).high).text);
-        words_add(row, "%s", amount_plain(round(cell_mean(cell, METRIC_SCALINGS))).text);
-        words_add(row, "%s", amount_plain(round(cell_mean(cell, METRIC_REBALANCES))).text);
-        g_ptr_array_add(row, NULL);
-        g_ptr_array_add(rows, g_ptr_array_steal(row, NULL));
     }
-    if (rows->len - 1 <= json_array_size(report->policies)) {
-        g_ptr_array_set_size(rows, 0);
-    }
-    return rows;
+    return table_row_count(setups) > json_array_size(report->policies) ? g_steal_pointer(&setups)
+                                                                       : NULL;
 }
 
 void policy_report_write(const Report *report)
@@ -132,16 +126,12 @@ void policy_report_write(const Report *report)
     for (size_t i = 0; i < json_array_size(report->policies); i++) {
         write_answer(json_array_get(report->policies, i), report->page, report->charts);
     }
-    g_autoptr(GPtrArray) rows = compare_setups(report);
-    if (rows->len == 0) {
+    g_autoptr(Table) setups = compare_setups(report);
+    if (!setups) {
         return;
     }
     page_markup(report->page, "<h3>The config's setups, as they are</h3>\n");
-    page_table_begin(report->page, rows->pdata[0], 1);
-    for (guint i = 1; i < rows->len; i++) {
-        page_table_add_row(report->page, rows->pdata[i], 1);
-    }
-    page_table_end(report->page);
+    page_table(report->page, setups);
     page_note(report->page,
               "Means over the config's seeds, and the longest wait in any. At most %d setups are "
               "shown; summary.csv has all.",
@@ -166,11 +156,9 @@ void policy_report_print(const Report *report, FILE *out)
                                finding->title);
         }
     }
-    g_autoptr(GPtrArray) rows = compare_setups(report);
-    g_autoptr(Table) table = table_new(1);
-    for (guint i = 0; i < rows->len; i++) {
-        table_add_row(table, rows->pdata[i]);
+    g_autoptr(Table) setups = compare_setups(report);
+    if (setups) {
+        fputc('\n', out);
+        table_print(setups, out);
     }
-    text_print(out, "%s", rows->len > 0 ? "\n" : "");
-    table_print(table, out);
 }

@@ -51,20 +51,21 @@ static bool is_plan_shown(const Advice *advice, guint index)
 
 static void write_plans(Page *page, const Advice *advice)
 {
-    page_table_begin(page, (const char *[]){"traffic", "the smallest change that holds", NULL}, 2);
+    g_autoptr(Table) table = table_new(2);
+    table_add_headings(table, (const char *[]){"traffic", "the smallest change that holds", NULL});
     for (guint i = 0; i < advice->plans->len; i++) {
         const Plan *plan = advice_plan(advice, i);
-        const char *kind = plan->advised.pods == 0 ? "text failed" : "text";
+        CellStyle kind = plan->advised.pods == 0 ? CELL_FAILED : CELL_PLAIN;
         if (is_plan_shown(advice, i)) {
-            page_table_row(page);
-            page_table_cell(page, i == advice->headline ? "label best" : "label",
-                            plan->scale == 1 ? "today's" : scale_label(plan->scale).text);
-            page_table_cell(page,
-                            i == advice->headline && plan->advised.pods > 0 ? "text best" : kind,
-                            plan->summary);
+            table_start_row(table);
+            table_add_styled(table, i == advice->headline ? CELL_LABEL | CELL_BEST : CELL_LABEL,
+                             plan->scale == 1 ? "today's" : scale_label(plan->scale).text);
+            table_add_styled(table,
+                             i == advice->headline && plan->advised.pods > 0 ? CELL_BEST : kind,
+                             plan->summary);
         }
     }
-    page_table_end(page);
+    page_table(page, table);
 }
 
 /* Up to `limit` findings of one level, each folded under its title. `ids` is NULL for all of them.
@@ -153,13 +154,14 @@ static char *worst_problem(const Advice *advice)
                : g_strdup("");
 }
 
-static void write_overview_row(Page *page, const ShapeReview *shape, bool has_today)
+static void add_overview_row(Table *table, const ShapeReview *shape, bool has_today)
 {
     const Advice *advice = shape->advice;
     const Plan *plan = advice ? advice_plan(advice, advice->headline) : NULL;
-    page_table_row(page);
-    page_table_cell(page, shape->verdict->level == FINDING_PROBLEM ? "label failed" : "label",
-                    shape->name);
+    table_start_row(table);
+    table_add_styled(
+        table, shape->verdict->level == FINDING_PROBLEM ? CELL_LABEL | CELL_FAILED : CELL_LABEL,
+        shape->name);
     if (has_today) {
         g_autofree char *today =
             !advice ? g_strdup("")
@@ -167,12 +169,13 @@ static void write_overview_row(Page *page, const ShapeReview *shape, bool has_to
                 ? g_strdup_printf("holds %sup to %s", advice->today.holds ? "" : "only ",
                                   scale_label(advice->holds_up_to).text)
                 : g_strdup("fails");
-        page_table_cell(page, advice && !advice->today.holds ? "label failed" : "label", today);
+        table_add_styled(
+            table, advice && !advice->today.holds ? CELL_LABEL | CELL_FAILED : CELL_LABEL, today);
     }
-    page_table_cell(page, "label", plan ? scale_label(plan->scale).text : "");
-    page_table_cell(page, "text", plan ? plan->summary : shape->verdict->title);
+    table_add_styled(table, CELL_LABEL, plan ? scale_label(plan->scale).text : "");
+    table_add(table, "%s", plan ? plan->summary : shape->verdict->title);
     g_autofree char *problem = advice ? worst_problem(advice) : g_strdup("");
-    page_table_cell(page, "text", problem);
+    table_add(table, "%s", problem);
 }
 
 void advice_write_overview(const Report *report)
@@ -182,11 +185,12 @@ void advice_write_overview(const Report *report)
     const char *const with_today[] = {"shape",      "today",         "traffic",
                                       "what to do", "worst problem", NULL};
     const char *const without[] = {"shape", "traffic", "what to do", "worst problem", NULL};
-    page_table_begin(report->page, has_today ? with_today : without, G_N_ELEMENTS(with_today));
+    g_autoptr(Table) table = table_new(G_N_ELEMENTS(with_today));
+    table_add_headings(table, has_today ? with_today : without);
     for (guint i = 0; i < MIN(shapes->len, SHAPES_LISTED); i++) {
-        write_overview_row(report->page, shapes->pdata[i], has_today);
+        add_overview_row(table, shapes->pdata[i], has_today);
     }
-    page_table_end(report->page);
+    page_table(report->page, table);
     if (shapes->len > SHAPES_LISTED) {
         page_note(report->page, "findings.json has all %u shapes.", shapes->len);
     }

@@ -1,4 +1,5 @@
-/* The detail behind the advice: each scale's steps, and what the sweep itself found. */
+#include "report/capacity/capacity_section.h"
+
 #include <math.h>
 
 #include "report/capacity/advice_view.h"
@@ -37,37 +38,36 @@ static char *list_counts(const GArray *counts)
     return g_string_free(text, FALSE);
 }
 
-static void write_count(Page *page, double count)
+static void add_count(Table *table, double count)
 {
-    page_table_cell(page, "number", amount(count > 0 ? count : NAN, UNIT_COUNT).text);
+    table_add(table, "%s", amount(count > 0 ? count : NAN, UNIT_COUNT).text);
 }
 
-static void write_needed(Page *page, const Sizing *sizing)
+static void add_needed(Table *table, const Sizing *sizing)
 {
     if (sizing && !sizing->needed) {
-        page_table_cell(page, "failed", sizing_shortfall(sizing));
+        table_add_styled(table, CELL_FAILED, sizing_shortfall(sizing));
     } else {
-        write_count(page, sizing ? sizing->needed->consumers : 0);
+        add_count(table, sizing ? sizing->needed->consumers : 0);
     }
 }
 
-static void write_sizing(const Report *report, const Sizing *sizing)
+static void add_sizing(Table *table, const Report *report, const Sizing *sizing)
 {
-    Page *page = report->page;
     const Trial *needed = sizing->needed;
     double joins = needed ? needed->copartitioned : NAN;
     g_autofree char *name = report_assignor_name(report, sizing->key[KEY_ASSIGNOR]);
     g_autofree char *failing = list_counts(sizing->failing);
     g_autofree char *drops = list_counts(sizing->drops);
-    page_table_row(page);
-    page_table_cell(page, "label", name);
-    write_needed(page, sizing);
-    write_count(page, sizing->enough ? sizing->enough->consumers : 0);
-    page_table_cell(page, "number", needed ? amount_percent(needed->worst).text : "–");
-    page_table_cell(page, "number", isnan(joins) ? "–" : joins > 0 ? "yes" : "no");
-    write_count(page, sizing->idle_from);
-    page_table_cell(page, "list", failing);
-    page_table_cell(page, "list", drops);
+    table_start_row(table);
+    table_add_styled(table, CELL_LABEL, name);
+    add_needed(table, sizing);
+    add_count(table, sizing->enough ? sizing->enough->consumers : 0);
+    table_add(table, "%s", needed ? amount_percent(needed->worst).text : "–");
+    table_add(table, "%s", isnan(joins) ? "–" : joins > 0 ? "yes" : "no");
+    add_count(table, sizing->idle_from);
+    table_add_styled(table, CELL_LIST, failing);
+    table_add_styled(table, CELL_LIST, drops);
 }
 
 static void write_assignors(const Report *report, const ShapeCapacity *answers)
@@ -84,11 +84,12 @@ static void write_assignors(const Report *report, const ShapeCapacity *answers)
     const Situation *situation = answers->today;
     g_autofree char *title = shape_capacity_title(answers, situation, SCENARIO_KEYS);
     page_markup(report->page, "<h3>Each assignor <span class=\"note\">%s</span></h3>\n", title);
-    page_table_begin(report->page, HEADINGS, 1);
+    g_autoptr(Table) table = table_new(1);
+    table_add_headings(table, HEADINGS);
     for (guint i = 0; i < situation->sizings->len; i++) {
-        write_sizing(report, situation->sizings->pdata[i]);
+        add_sizing(table, report, situation->sizings->pdata[i]);
     }
-    page_table_end(report->page);
+    page_table(report->page, table);
     page_note(
         report->page,
         "The fewest swept pods that hold in 95%% of seeds, with nothing else changed. The advice "
@@ -106,17 +107,18 @@ static void write_situations(Page *page, const ShapeCapacity *answers)
         assignors[s] = ((const Sizing *)answers->today->sizings->pdata[s])->key[KEY_ASSIGNOR];
     }
     page_markup(page, "<h3>The fewest swept pods, case by case</h3>\n");
-    page_table_begin(page, headings, 1);
+    g_autoptr(Table) table = table_new(1);
+    table_add_headings(table, headings);
     for (guint i = 0; i < MIN(answers->count, MAX_ROWS); i++) {
         g_autofree char *label =
             shape_capacity_label(answers, answers->situations[i], answers->varied);
-        page_table_row(page);
-        page_table_cell(page, "label", label);
+        table_start_row(table);
+        table_add_styled(table, CELL_LABEL, label);
         for (const char **assignor = assignors; *assignor; assignor++) {
-            write_needed(page, situation_sizing(answers->situations[i], *assignor));
+            add_needed(table, situation_sizing(answers->situations[i], *assignor));
         }
     }
-    page_table_end(page);
+    page_table(page, table);
     bool partial = answers->count > MAX_ROWS || answers->today->sizings->len > MAX_ASSIGNOR_COLUMNS;
     page_note(page, "“None” means that more pods would not help. capacity.csv says why%s.",
               partial ? ", and has the cases left out" : "");

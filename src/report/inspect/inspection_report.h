@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "inspect/diagnose/inspection.h"
-#include "report/report.h"
+#include "report/page/derived_output.h"
 
 void diagnoses_print(const GPtrArray *diagnoses, FILE *out);
 void diagnoses_print_json(const GPtrArray *diagnoses, FILE *out);

@@ -178,15 +178,16 @@ static void add_table(Page *page, const GPtrArray *ranked, guint first, guint en
 {
     g_auto(GStrv) headings = g_strdupv((GStrv)FLEET_HEADINGS);
     set_cell(headings, PROBLEM_COLUMN, "in a sentence");
-    page_table_begin(page, (const char *const *)headings, FLEET_TEXT_COLUMNS);
+    g_autoptr(Table) table = table_new(FLEET_TEXT_COLUMNS);
+    table_add_headings(table, (const char *const *)headings);
     for (guint i = first; i < end; i++) {
         g_auto(GStrv) cells = fleet_row(ranked->pdata[i]);
         g_autofree char *sentence =
             words_shorten(diagnosis_cause(ranked->pdata[i])->title, SENTENCE_COLUMNS);
         set_cell(cells, PROBLEM_COLUMN, sentence);
-        page_table_add_row(page, (const char *const *)cells, FLEET_TEXT_COLUMNS);
+        table_add_row(table, (const char *const *)cells);
     }
-    page_table_end(page);
+    page_table(page, table);
 }
 
 /* The groups in trouble and the worst one's cause come first. The rest is folded away. */

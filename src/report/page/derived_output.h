@@ -2,8 +2,16 @@
 #ifndef REPORT_PAGE_DERIVED_OUTPUT_H
 #define REPORT_PAGE_DERIVED_OUTPUT_H
 
+#include <stdio.h>
+
 #include "chart/chart_folder.h"
-#include "report/report.h"
+#include "results/output_folder.h"
+
+typedef struct {
+    bool no_charts;
+    bool png; /* Each chart is always drawn as SVG; these add a format. */
+    bool pdf;
+} ReportOptions;
 
 /* FAULT_INPUT if the folder holds a sweep's results, whose charts would be lost. */
 OutputFolder *derived_output_open(const char *folder, GError **error);

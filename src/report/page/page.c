@@ -125,39 +125,6 @@ void page_table(Page *page, const Table *table)
     table_append_to(page->markup, table, TABLE_HTML);
 }
 
-void page_table_begin(Page *page, const char *const *headings, int text_columns)
-{
-    page_markup(page, "<div class=\"scroll\"><table>\n<thead><tr>");
-    for (int i = 0; headings[i]; i++) {
-        page_markup(page, "<th class=\"%s\">%s</th>", i < text_columns ? "text" : "number",
-                    headings[i]);
-    }
-    page_markup(page, "<tbody>");
-}
-
-void page_table_row(Page *page)
-{
-    page_markup(page, "\n<tr>");
-}
-
-void page_table_cell(Page *page, const char *kind, const char *text)
-{
-    page_markup(page, "<td class=\"%s\">%s</td>", kind, text);
-}
-
-void page_table_add_row(Page *page, const char *const *texts, int text_columns)
-{
-    page_table_row(page);
-    for (int i = 0; texts[i]; i++) {
-        page_table_cell(page, i < text_columns ? "text" : "number", texts[i]);
-    }
-}
-
-void page_table_end(Page *page)
-{
-    page_markup(page, "\n</table></div>\n");
-}
-
 static void add_figure(Page *page, const char *svg_path, const char *description,
                        const char *caption, bool is_key)
 {

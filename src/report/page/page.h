@@ -33,16 +33,6 @@ void page_note(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void page_table(Page *page, const Table *table);
 
-/* The headings end in NULL. A cell's kind is "text", "number", "label", "list", "best" or "failed".
- */
-void page_table_begin(Page *page, const char *const *headings, int text_columns);
-void page_table_row(Page *page);
-void page_table_cell(Page *page, const char *kind, const char *text);
-void page_table_end(Page *page);
-
-/* A whole row of plain cells. `texts` ends in NULL. */
-void page_table_add_row(Page *page, const char *const *texts, int text_columns);
-
 /* The SVG, which belongs in charts/ beside the page, is read when the page is written; if it is
  * absent then, so is the figure. Figures that would make the page too large to mail become links,
  * and key figures are the last to do so. */

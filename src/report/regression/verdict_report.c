@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/csv_file.h"
+#include "io/markup.h"
 #include "io/table.h"
 #include "io/text.h"
 #include "report/page/derived_output.h"
@@ -17,32 +18,40 @@ enum {
     ROWS_PRINTED = 20,
     ROWS_IN_MARKDOWN = 40,
     MAX_CELL_COLUMNS = 120, /* With the limit on rows, this keeps a summary within a comment. */
-    TEXT_COLUMNS = 3,
 };
 
-static const char *const HEADINGS[] = {"verdict", "cell",   "metric",       "old",
-                                       "new",     "change", "95% interval", NULL};
-
-/* A text for each heading. */
-static GStrv row_of(const Judgement *judgement, KeySet keys)
+static void add_judgement(Table *table, const Judgement *judgement, const char *cell)
 {
-    Unit unit = metric_column(judgement->metric)->unit;
+    const MetricColumn *column = metric_column(judgement->metric);
     const Estimate *change = &judgement->change;
-    g_autofree char *cell = cell_words(judgement->key, keys);
-    g_autofree char *interval =
-        isnan(change->low)
-            ? g_strdup("")
-            : g_strdup_printf("%s to %s", judgement_change(judgement, change->low).text,
-                              judgement_change(judgement, change->high).text);
-    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
-    g_strv_builder_add(row, VERDICT_NAMES[judgement->verdict]);
-    g_strv_builder_add(row, cell);
-    g_strv_builder_add(row, metric_column(judgement->metric)->name);
-    g_strv_builder_add(row, amount(judgement->old, unit).text);
-    g_strv_builder_add(row, amount(judgement->new, unit).text);
-    g_strv_builder_add(row, judgement_change(judgement, change->value).text);
-    g_strv_builder_add(row, judgement->note ? judgement->note : interval);
-    return g_strv_builder_end(row);
+    table_start_row(table);
+    table_add(table, "%s", VERDICT_NAMES[judgement->verdict]);
+    table_add_styled(table, CELL_CODE, cell);
+    table_add(table, "%s", column->name);
+    table_add(table, "%s", amount(judgement->old, column->unit).text);
+    table_add(table, "%s", amount(judgement->new, column->unit).text);
+    table_add(table, "%s", judgement_change(judgement, change->value).text);
+    if (judgement->note || isnan(change->low)) {
+        table_add(table, "%s", judgement->note ? judgement->note : "");
+    } else {
+        table_add(table, "%s to %s", judgement_change(judgement, change->low).text,
+                  judgement_change(judgement, change->high).text);
+    }
+}
+
+/* The first `rows` judgements, with the names of their cells cut to `cell_columns`. */
+static Table *judgements_table(const Verdicts *verdicts, guint rows, int cell_columns)
+{
+    KeySet keys = verdicts_naming_keys(verdicts);
+    Table *table = table_new(3);
+    table_add_headings(table, (const char *[]){"verdict", "cell", "metric", "old", "new", "change",
+                                               "95% interval", NULL});
+    for (guint i = 0; i < rows; i++) {
+        g_autofree char *cell = cell_words(verdicts_at(verdicts, i)->key, keys);
+        g_autofree char *shown = words_shorten(cell, cell_columns);
+        add_judgement(table, verdicts_at(verdicts, i), shown);
+    }
+    return table;
 }
 
 static char *describe_overall(const Verdicts *verdicts)
@@ -110,16 +119,10 @@ static GPtrArray *closing_lines(const Verdicts *verdicts, guint shown)
 static void print_verdicts(const Verdicts *verdicts, bool all, FILE *out)
 {
     guint shown = MIN(verdicts_changed(verdicts), all ? G_MAXUINT : ROWS_PRINTED);
-    KeySet keys = verdicts_naming_keys(verdicts);
-    g_autoptr(Table) table = table_new(TEXT_COLUMNS);
     g_autofree char *headline = verdicts_headline(verdicts);
     text_print(out, "%s\n\n", headline);
-    table_add_row(table, HEADINGS);
-    for (guint i = 0; i < shown; i++) {
-        g_auto(GStrv) row = row_of(verdicts_at(verdicts, i), keys);
-        table_add_row(table, (const char *const *)row);
-    }
     if (shown > 0) {
+        g_autoptr(Table) table = judgements_table(verdicts, shown, G_MAXINT);
         table_print(table, out);
         fputc('\n', out);
     }
@@ -134,41 +137,11 @@ static void print_verdicts(const Verdicts *verdicts, bool all, FILE *out)
     print_warnings(out, verdicts->warnings);
 }
 
-static size_t longest_backtick_run(const char *text)
-{
-    size_t longest = 0;
-    for (size_t run = 0; *text; text++) {
-        run = *text == '`' ? run + 1 : 0;
-        longest = MAX(longest, run);
-    }
-    return longest;
-}
-
 /* Users' text goes in a code span, where nothing becomes markup, a link or a mention. */
-static void add_code(GString *markdown, const char *text, int columns, bool in_table)
+static void add_code(GString *markdown, const char *text, int columns)
 {
     g_autofree char *line = words_shorten(text, columns);
-    g_autofree char *fence = g_strnfill(longest_backtick_run(line) + 1, '`');
-    const char *space = fence[1] ? " " : "";
-    g_autoptr(GString) code = g_string_new(line);
-    if (in_table) {
-        g_string_replace(code, "|", "\\|", 0);
-    }
-    g_string_append_printf(markdown, "%s%s%s%s%s", fence, space, code->str, space, fence);
-}
-
-static void add_markdown_row(GString *markdown, const char *const *texts, int code_column)
-{
-    for (int column = 0; texts[column]; column++) {
-        g_string_append(markdown, "| ");
-        if (column == code_column) {
-            add_code(markdown, texts[column], MAX_CELL_COLUMNS, true);
-        } else {
-            g_string_append(markdown, texts[column]);
-        }
-        g_string_append_c(markdown, ' ');
-    }
-    g_string_append(markdown, "|\n");
+    markdown_append_code(markdown, line, false);
 }
 
 static char *markdown_of(const Verdicts *verdicts)
@@ -176,28 +149,23 @@ static char *markdown_of(const Verdicts *verdicts)
     GString *markdown = g_string_new(NULL);
     g_autofree char *headline = verdicts_headline(verdicts);
     g_string_printf(markdown, "### assignbench: %s\n\nFrom ", headline);
-    add_code(markdown, verdicts->old_name, MAX_CELL_COLUMNS, false);
+    add_code(markdown, verdicts->old_name, MAX_CELL_COLUMNS);
     g_string_append(markdown, " to ");
-    add_code(markdown, verdicts->new_name, MAX_CELL_COLUMNS, false);
+    add_code(markdown, verdicts->new_name, MAX_CELL_COLUMNS);
     g_string_append(markdown, ".\n\n");
     guint shown = MIN(verdicts_changed(verdicts), ROWS_IN_MARKDOWN);
     if (shown > 0) {
-        add_markdown_row(markdown, HEADINGS, -1);
-        g_string_append(markdown, "|---|---|---|--:|--:|--:|--:|\n");
+        g_autoptr(Table) table = judgements_table(verdicts, shown, MAX_CELL_COLUMNS);
+        table_append_to(markdown, table, TABLE_MARKDOWN);
+        g_string_append_c(markdown, '\n');
     }
-    KeySet keys = verdicts_naming_keys(verdicts);
-    for (guint i = 0; i < shown; i++) {
-        g_auto(GStrv) row = row_of(verdicts_at(verdicts, i), keys);
-        add_markdown_row(markdown, (const char *const *)row, 1);
-    }
-    g_string_append(markdown, shown > 0 ? "\n" : "");
     g_autoptr(GPtrArray) lines = closing_lines(verdicts, shown);
     for (guint i = 0; i < lines->len; i++) {
         g_string_append_printf(markdown, "- %s\n", (const char *)lines->pdata[i]);
     }
     for (guint i = 0; i < MIN(verdicts->warnings->len, ROWS_IN_MARKDOWN); i++) {
         g_string_append(markdown, "- **Warning:** ");
-        add_code(markdown, verdicts->warnings->pdata[i], 3 * MAX_CELL_COLUMNS, false);
+        add_code(markdown, verdicts->warnings->pdata[i], 3 * MAX_CELL_COLUMNS);
         g_string_append_c(markdown, '\n');
     }
     g_string_append(markdown, verdicts->replays->len > 0 ? "\nTo see the worst seed:\n\n" : "");

@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "regression/verdicts.h"
 #include "chart/chart.h"
-#include "report/report.h"
+#include "regression/verdicts.h"
+#include "report/page/derived_output.h"
 
 /* Opens the folder, and removes an earlier comparison from it, so that a command which then fails
  * leaves no stale pass behind. FAULT_INPUT if the folder holds a sweep's results. */

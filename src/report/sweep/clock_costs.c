@@ -1,9 +1,9 @@
 /* What events cost on the clock: a table at one group size, and charts against group size. */
 #include <math.h>
 
-#include "review/clock_error.h"
 #include "io/words.h"
 #include "report/sweep/metric_chart.h"
+#include "review/clock_error.h"
 
 enum {
     MAX_ROWS = 120,
@@ -58,28 +58,28 @@ static bool shows_key(const CellTable *table, Key key)
     return key == KEY_ASSIGNOR || table->levels[key]->len > 1;
 }
 
-static void write_figure(const Report *report, const Cell *cell, Metric metric, double least_pause)
+static void add_figure(Table *table, const Report *report, const Cell *cell, Metric metric,
+                       double least_pause)
 {
-    Page *page = report->page;
     if (cell_failure(cell)) {
         bool first = metric == COLUMNS[0];
         g_autofree char *text =
             g_strdup_printf("%s in %u of %u", cell_failure(cell), cell_failed_runs(cell),
                             cell_failed_runs(cell) + cell->runs[RUN_OK]);
-        page_table_cell(page, first ? "failed" : "number", first ? text : "");
+        table_add_styled(table, first ? CELL_FAILED : CELL_PLAIN, first ? text : "");
     } else if (metric == METRIC_DRAIN_S && cell->undrained > 0) {
-        page_table_cell(page, "failed",
-                        cell->undrained == cell->runs[RUN_OK] ? "never" : "not always");
+        table_add_styled(table, CELL_FAILED,
+                         cell->undrained == cell->runs[RUN_OK] ? "never" : "not always");
     } else {
         bool best = metric == METRIC_PAUSED_PARTITION_S &&
                     !cell_is_yardstick(report->table, cell) &&
                     !pause_is_clearly_less(least_pause, cell_pause_s(cell));
-        page_table_cell(page, best ? "best" : "number",
-                        amount(cell_mean(cell, metric), UNIT_NUMBER).text);
+        table_add_styled(table, best ? CELL_BEST : CELL_PLAIN,
+                         amount(cell_mean(cell, metric), UNIT_NUMBER).text);
     }
 }
 
-static void begin_table(const Report *report, const Cell *cell)
+static Table *start_table(const Report *report)
 {
     const char *headings[G_N_ELEMENTS(KEYS) + G_N_ELEMENTS(COLUMNS) + 1] = {NULL};
     int count = 0;
@@ -92,10 +92,9 @@ static void begin_table(const Report *report, const Cell *cell)
     for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
         headings[count++] = METRIC_COLUMNS[COLUMNS[c]].label;
     }
-    g_autofree char *event = cell_scenario(report->table, cell, KEY_BIT(KEY_SHAPE));
-    page_markup(report->page, "<h3>%s <span class=\"note\">with %s</span></h3>\n", event,
-                amount_of(cell->at[KEY_CONSUMERS], "consumer").text);
-    page_table_begin(report->page, headings, text_columns);
+    Table *table = table_new(text_columns);
+    table_add_headings(table, headings);
+    return table;
 }
 
 static void write_table(const Report *report, const GPtrArray *cells, guint rows)
@@ -106,20 +105,23 @@ static void write_table(const Report *report, const GPtrArray *cells, guint rows
             least_pause = fmin(least_pause, cell_pause_s(cells->pdata[i]));
         }
     }
-    begin_table(report, cells->pdata[0]);
+    const Cell *first = cells->pdata[0];
+    g_autofree char *event = cell_scenario(report->table, first, KEY_BIT(KEY_SHAPE));
+    page_markup(report->page, "<h3>%s <span class=\"note\">with %s</span></h3>\n", event,
+                amount_of(first->at[KEY_CONSUMERS], "consumer").text);
+    g_autoptr(Table) table = start_table(report);
     for (guint i = 0; i < rows; i++) {
-        page_table_row(report->page);
+        table_start_row(table);
         for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
             if (shows_key(report->table, KEYS[k])) {
-                page_table_cell(report->page, "text",
-                                cell_key(report->table, cells->pdata[i], KEYS[k]));
+                table_add(table, "%s", cell_key(report->table, cells->pdata[i], KEYS[k]));
             }
         }
         for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
-            write_figure(report, cells->pdata[i], COLUMNS[c], least_pause);
+            add_figure(table, report, cells->pdata[i], COLUMNS[c], least_pause);
         }
     }
-    page_table_end(report->page);
+    page_table(report->page, table);
 }
 
 /* A table per shape and event. Returns the rows that there are, shown or not. */
@@ -141,15 +143,15 @@ static guint write_tables(const Report *report)
 
 static void write_settings(const Report *report)
 {
-    page_table_begin(report->page,
-                     (const char *[]){"settings", "values; the rest are defaults", NULL}, 2);
+    g_autoptr(Table) table = table_new(2);
+    table_add_headings(table, (const char *[]){"settings", "values; the rest are defaults", NULL});
     for (guint i = 0; i < MIN(report->manifest->settings->len, MAX_ROWS); i++) {
         const Note *note = report->manifest->settings->pdata[i];
-        page_table_row(report->page);
-        page_table_cell(report->page, "text", note->name);
-        page_table_cell(report->page, "label", note->text);
+        table_start_row(table);
+        table_add(table, "%s", note->name);
+        table_add_styled(table, CELL_LABEL, note->text);
     }
-    page_table_end(report->page);
+    page_table(report->page, table);
     page_note(report->page, "KIP-848 assignors, such as uniform, take their session and heartbeat "
                             "from group.consumer.*, and ignore the classic protocol's.");
 }

@@ -1,9 +1,9 @@
 /* The tables that compare the assignors. */
 #include <math.h>
 
-#include "review/ranking.h"
 #include "report/sweep/facets.h"
 #include "report/sweep/sections.h"
+#include "review/ranking.h"
 
 enum {
     MAX_EVENT_ROWS = 24,
@@ -58,8 +58,8 @@ static char *describe_means(Span span)
     return words_list(axes, KEY_COUNT + 1);
 }
 
-static void write_mean(Page *page, const Ranking *ranking, const Score *score, Metric metric,
-                       bool ranked)
+static void add_mean(Table *table, const Ranking *ranking, const Score *score, Metric metric,
+                     bool ranked)
 {
     const MetricColumn *column = &METRIC_COLUMNS[metric];
     double mean = score->means[metric];
@@ -68,45 +68,47 @@ static void write_mean(Page *page, const Ranking *ranking, const Score *score, M
         /* Rounded down, so that 100% means every run. */
         g_snprintf(text.text, sizeof text.text, "%.0f%%", floor(mean * 100 + 1e-6));
     }
-    page_table_cell(page, ranked && ranking_is_best(ranking, score, metric) ? "best" : "number",
-                    text.text);
+    table_add_styled(table,
+                     ranked && ranking_is_best(ranking, score, metric) ? CELL_BEST : CELL_PLAIN,
+                     text.text);
 }
 
-static void write_headings(Page *page, const Ranking *ranking)
+static void add_headings(Table *table, const Ranking *ranking)
 {
-    const char *headings[G_N_ELEMENTS(COLUMNS) + 3] = {"assignor"};
-    size_t count = 1;
+    table_add_headings(table, (const char *[]){"assignor", NULL});
     for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
         if (ranking->measured & METRIC_BIT(COLUMNS[c].metric)) {
-            headings[count++] = COLUMNS[c].heading;
+            table_add(table, "%s", COLUMNS[c].heading);
         }
     }
-    headings[count] = ranking->any_failed ? "failed runs" : NULL;
-    page_table_begin(page, headings, 1);
+    if (ranking->any_failed) {
+        table_add(table, "failed runs");
+    }
 }
 
 static void write_assignors(const Report *report, Span span)
 {
     Page *page = report->page;
     g_autofree Ranking *ranking = ranking_new(report->table, span);
-    write_headings(page, ranking);
+    g_autoptr(Table) table = table_new(1);
+    add_headings(table, ranking);
     for (const Score *score = ranking->scores; score < ranking->scores + ranking->count; score++) {
         if (!score->swept) {
             continue;
         }
-        page_table_row(page);
-        page_table_cell(page, "label", score->assignor);
+        table_start_row(table);
+        table_add_styled(table, CELL_LABEL, score->assignor);
         for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
             if (ranking->measured & METRIC_BIT(COLUMNS[c].metric)) {
-                write_mean(page, ranking, score, COLUMNS[c].metric, COLUMNS[c].ranked);
+                add_mean(table, ranking, score, COLUMNS[c].metric, COLUMNS[c].ranked);
             }
         }
         if (ranking->any_failed) {
-            page_table_cell(page, score->failed_runs > 0 ? "failed" : "number",
-                            amount(score->failed_runs, UNIT_COUNT).text);
+            table_add_styled(table, score->failed_runs > 0 ? CELL_FAILED : CELL_PLAIN,
+                             amount(score->failed_runs, UNIT_COUNT).text);
         }
     }
-    page_table_end(page);
+    page_table(page, table);
     g_autofree char *means = describe_means(span);
     page_note(page, "%s.%s", means,
               ranking->skips_start ? " Moves, revocations and rebalances leave out start." : "");
@@ -116,18 +118,18 @@ static void write_assignors(const Report *report, Span span)
     }
 }
 
-static void write_event_row(const Report *report, const Facet *facet)
+static void add_event_row(Table *table, const Report *report, const Facet *facet)
 {
     g_autofree Ranking *ranking = ranking_new(report->table, facet->cells);
     g_autofree char *label = facets_name(report->table, facet->alike, 3);
     double least = NAN;
-    page_table_row(report->page);
-    page_table_cell(report->page, "text", label);
+    table_start_row(table);
+    table_add(table, "%s", label);
     for (const Score *score = ranking->scores; score < ranking->scores + ranking->count; score++) {
-        write_mean(report->page, ranking, score, METRIC_MOVED, true);
+        add_mean(table, ranking, score, METRIC_MOVED, true);
         least = fmin(least, score->means[METRIC_MOVED_MIN]);
     }
-    page_table_cell(report->page, "number", amount(least, UNIT_NUMBER).text);
+    table_add(table, "%s", amount(least, UNIT_NUMBER).text);
 }
 
 /* One mean over events is ruled by the longest of them, so moves are also given event by event. */
@@ -138,16 +140,17 @@ static void write_events(const Report *report, Span shape)
     if (scenarios->len == 0 || scenarios->len > MAX_EVENT_ROWS) {
         return;
     }
-    g_autoptr(GPtrArray) headings =
-        g_ptr_array_copy(report->table->levels[KEY_ASSIGNOR], NULL, NULL);
-    g_ptr_array_insert(headings, 0, "partitions moved");
-    g_ptr_array_add(headings, "fewest possible");
-    g_ptr_array_add(headings, NULL);
-    page_table_begin(report->page, (const char *const *)headings->pdata, 1);
-    for (guint i = 0; i < scenarios->len; i++) {
-        write_event_row(report, scenarios->pdata[i]);
+    const GPtrArray *assignors = report->table->levels[KEY_ASSIGNOR];
+    g_autoptr(Table) table = table_new(1);
+    table_add_headings(table, (const char *[]){"partitions moved", NULL});
+    for (guint a = 0; a < assignors->len; a++) {
+        table_add(table, "%s", (const char *)assignors->pdata[a]);
     }
-    page_table_end(report->page);
+    table_add(table, "fewest possible");
+    for (guint i = 0; i < scenarios->len; i++) {
+        add_event_row(table, report, scenarios->pdata[i]);
+    }
+    page_table(report->page, table);
     page_note(report->page, "Means over the seeds and consumer counts, wherever anything moves.");
 }
 

@@ -5,13 +5,13 @@
 
 #include <stdio.h>
 
-#include "review/capacity/capacity.h"
-#include "review/review.h"
 #include "chart/chart_folder.h"
 #include "report/page/assignor_style.h"
 #include "report/page/page.h"
 #include "results/cell_table.h"
 #include "results/manifest.h"
+#include "review/capacity/capacity.h"
+#include "review/review.h"
 
 #define TODAY_SUFFIX " (today)"
 
@@ -30,7 +30,6 @@ typedef struct {
 /* Starts its own page_section(), or writes nothing if it has nothing to say. */
 typedef void Section(const Report *report);
 
-Section capacity_write;
 Section clock_costs_write;
 Section failures_write;
 
@@ -54,14 +53,6 @@ Style report_style(const Report *report, const char *assignor);
 char *report_assignor_name(const Report *report, const char *assignor);
 
 const ShapeReview *report_shape(const Report *report, const Cell *cell);
-
-/* The first screen: the verdict on the whole sweep, and an overview if it has several shapes. */
-void opening_write(const Report *report);
-
-/* The same form for one shape among several. */
-void opening_write_shape(const Report *report, const ShapeReview *shape);
-
-void opening_print(const Report *report, FILE *out);
 
 /* Tables of means over the span: a row per assignor, then partitions moved by event. */
 void comparison_write(const Report *report, Span span);

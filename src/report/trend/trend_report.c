@@ -15,43 +15,40 @@
 enum {
     STEPS_PRINTED = 20,
     STEPS_ON_PAGE = 100,
-    TEXT_COLUMNS = 3,
 };
-
-static const char *const HEADINGS[] = {"from", "cell", "metric", "before", "after", "change", NULL};
 
 static const Shift *shift_at(const History *history, guint index)
 {
     return &g_array_index(history->shifts, Shift, index);
 }
 
-/* A text for each heading. */
-static GStrv row_of(const History *history, const Shift *shift, KeySet keys)
+/* The first `limit` lasting steps. */
+static Table *steps_table(const History *history, guint limit)
 {
-    g_autofree char *cell = cell_words(shift->cell->key, keys);
-    g_autoptr(GStrvBuilder) row = g_strv_builder_new();
-    g_strv_builder_add(row, history_snapshot(history, shift->at)->label);
-    g_strv_builder_add(row, cell);
-    g_strv_builder_add(row, metric_column(shift->metric)->name);
-    g_strv_builder_add(row, amount(shift->before, metric_column(shift->metric)->unit).text);
-    g_strv_builder_add(row, amount(shift->after, metric_column(shift->metric)->unit).text);
-    g_strv_builder_add(row, shift_change(shift).text);
-    return g_strv_builder_end(row);
+    KeySet keys = history_naming_keys(history);
+    Table *table = table_new(3);
+    table_add_headings(
+        table, (const char *[]){"from", "cell", "metric", "before", "after", "change", NULL});
+    for (guint i = 0; i < MIN(history->shifts->len, limit); i++) {
+        const Shift *shift = shift_at(history, i);
+        const MetricColumn *column = metric_column(shift->metric);
+        g_autofree char *cell = cell_words(shift->cell->key, keys);
+        table_add_row(table,
+                      (const char *[]){history_snapshot(history, shift->at)->label, cell,
+                                       column->name, amount(shift->before, column->unit).text,
+                                       amount(shift->after, column->unit).text,
+                                       shift_change(shift).text, NULL});
+    }
+    return table;
 }
 
 static void print_steps(const History *history, guint limit, FILE *out)
 {
-    KeySet keys = history_naming_keys(history);
-    g_autoptr(Table) table = table_new(TEXT_COLUMNS);
     g_autoptr(GPtrArray) findings = findings_new();
     const Finding *verdict = history_verdict(history, findings);
     text_print(out, "%s\n%s\n\n", verdict->title, verdict->evidence->str);
-    table_add_row(table, HEADINGS);
-    for (guint i = 0; i < MIN(history->shifts->len, limit); i++) {
-        g_auto(GStrv) row = row_of(history, shift_at(history, i), keys);
-        table_add_row(table, (const char *const *)row);
-    }
     if (history->shifts->len > 0) {
+        g_autoptr(Table) table = steps_table(history, limit);
         table_print(table, out);
         fputc('\n', out);
     }
@@ -150,13 +147,8 @@ static void write_steps_section(Page *page, const History *history)
     if (history->shifts->len > STEPS_ON_PAGE) {
         page_note(page, "These are the first %d steps; steps.csv has them all.", STEPS_ON_PAGE);
     }
-    KeySet keys = history_naming_keys(history);
-    page_table_begin(page, HEADINGS, TEXT_COLUMNS);
-    for (guint i = 0; i < MIN(history->shifts->len, STEPS_ON_PAGE); i++) {
-        g_auto(GStrv) row = row_of(history, shift_at(history, i), keys);
-        page_table_add_row(page, (const char *const *)row, TEXT_COLUMNS);
-    }
-    page_table_end(page);
+    g_autoptr(Table) table = steps_table(history, STEPS_ON_PAGE);
+    page_table(page, table);
 }
 
 static void write_charts(Page *page, ChartFolder *charts, const History *history,
@@ -181,15 +173,14 @@ static void write_charts(Page *page, ChartFolder *charts, const History *history
 static void write_results_section(Page *page, const History *history)
 {
     page_section(page, "Results");
-    page_table_begin(page, (const char *[]){"label", "started", "machine", "folder", NULL}, 4);
+    g_autoptr(Table) table = table_new(4);
+    table_add_headings(table, (const char *[]){"label", "started", "machine", "folder", NULL});
     for (guint s = 0; s < history->snapshots->len; s++) {
         const StoredResult *snapshot = history_snapshot(history, s);
-        page_table_add_row(page,
-                           (const char *[]){snapshot->label, snapshot->manifest->started,
-                                            snapshot->manifest->cpu, snapshot->folder, NULL},
-                           4);
+        table_add_row(table, (const char *[]){snapshot->label, snapshot->manifest->started,
+                                              snapshot->manifest->cpu, snapshot->folder, NULL});
     }
-    page_table_end(page);
+    page_table(page, table);
 }
 
 static bool write_page(const History *history, const OutputFolder *output,

@@ -2,10 +2,10 @@
 #ifndef REPORT_TREND_TREND_REPORT_H
 #define REPORT_TREND_TREND_REPORT_H
 
-#include "regression/trend/history.h"
 #include "chart/chart.h"
 #include "io/words.h"
-#include "report/report.h"
+#include "regression/trend/history.h"
+#include "report/page/derived_output.h"
 #include "results/key.h"
 
 /* Also prints the lasting steps and the paths to `out`; `all` lifts the limit on the steps. */

@@ -1,4 +1,5 @@
-/* The first screen of a sweep's report, and the same for a terminal. */
+#include "report/opening.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -6,7 +7,6 @@
 #include "io/text.h"
 #include "report/capacity/advice_view.h"
 #include "report/page/answer.h"
-#include "report/sweep/sections.h"
 
 enum {
     SHAPES_BESIDE_CHART = 6, /* With more, the overview takes the page's whole width. */
@@ -71,17 +71,17 @@ static void write_highlights(Page *page, const GPtrArray *highlights)
 static void write_overview(const Report *report)
 {
     const GPtrArray *shapes = report->review->urgent_first;
-    page_table_begin(report->page, (const char *[]){"shape", "topics", "verdict", NULL}, 3);
+    g_autoptr(Table) table = table_new(3);
+    table_add_headings(table, (const char *[]){"shape", "topics", "verdict", NULL});
     for (guint i = 0; i < MIN(shapes->len, SHAPES_LISTED); i++) {
         const ShapeReview *shape = shapes->pdata[i];
-        page_table_row(report->page);
-        page_table_cell(report->page, "label", shape->name);
-        page_table_cell(report->page, "text", report_shape_text(report, shape->cells));
-        page_table_cell(report->page,
-                        shape->verdict->level == FINDING_PROBLEM ? "text failed" : "text",
-                        shape->verdict->title);
+        table_start_row(table);
+        table_add_styled(table, CELL_LABEL, shape->name);
+        table_add(table, "%s", report_shape_text(report, shape->cells));
+        table_add_styled(table, shape->verdict->level == FINDING_PROBLEM ? CELL_FAILED : CELL_PLAIN,
+                         shape->verdict->title);
     }
-    page_table_end(report->page);
+    page_table(report->page, table);
     if (shapes->len > SHAPES_LISTED) {
         page_note(report->page, "findings.json has all %u shapes.", shapes->len);
     }

@@ -1,0 +1,26 @@
+#include "report/sweep/sections.h"
+
+const char *report_shape_text(const Report *report, Span shape)
+{
+    const char *text =
+        notes_find(report->manifest->shapes, cell_key(report->table, shape.cells[0], KEY_SHAPE));
+    return text ? text : "";
+}
+
+Style report_style(const Report *report, const char *assignor)
+{
+    guint index = 0;
+    bool swept = g_ptr_array_find(report->table->levels[KEY_ASSIGNOR], assignor, &index);
+    return swept ? report->styles[index] : (Style){"#0B5FA5", MARKER_CIRCLE, .variant = 0};
+}
+
+char *report_assignor_name(const Report *report, const char *assignor)
+{
+    return g_strconcat(assignor,
+                       assignor == report->review->today[KEY_ASSIGNOR] ? TODAY_SUFFIX : "", NULL);
+}
+
+const ShapeReview *report_shape(const Report *report, const Cell *cell)
+{
+    return report->review->shapes->pdata[cell->at[KEY_SHAPE]];
+}
