@@ -6,7 +6,7 @@
 #include "io/text.h"
 #include "report/autoscaling/policy_charts.h"
 #include "report/page/answer.h"
-#include "sim/events/event.h"
+#include "sim/events/event_name.h"
 
 enum {
     MAX_SETUPS_SHOWN = 60,
@@ -14,7 +14,7 @@ enum {
 
 bool cell_is_a_replay(const CellTable *table, const Cell *cell)
 {
-    return g_str_has_suffix(cell_key(table, cell, KEY_EVENT), EVENT_TYPES[EVENT_REPLAY].name);
+    return event_is_replay(event_named(cell_key(table, cell, KEY_EVENT)));
 }
 
 static char *subject_of(const json_t *answer)

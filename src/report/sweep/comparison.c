@@ -1,7 +1,7 @@
 /* The tables that compare the assignors. */
 #include <math.h>
 
-#include "report/sweep/facets.h"
+#include "report/sweep/moving_scenarios.h"
 #include "report/sweep/sections.h"
 #include "review/ranking.h"
 
@@ -118,10 +118,10 @@ static void write_assignors(const Report *report, Span span)
     }
 }
 
-static void add_event_row(Table *table, const Report *report, const Facet *facet)
+static void add_event_row(Table *table, const Report *report, const MovingScenario *scenario)
 {
-    g_autofree Ranking *ranking = ranking_new(report->table, facet->cells);
-    g_autofree char *label = facets_name(report->table, facet->alike, 3);
+    g_autofree Ranking *ranking = ranking_new(report->table, scenario->cells);
+    g_autofree char *label = moving_scenario_name(report->table, scenario);
     double least = NAN;
     table_start_row(table);
     table_add(table, "%s", label);
@@ -135,8 +135,7 @@ static void add_event_row(Table *table, const Report *report, const Facet *facet
 /* One mean over events is ruled by the longest of them, so moves are also given event by event. */
 static void write_events(const Report *report, Span shape)
 {
-    g_autoptr(GPtrArray) zeros = g_ptr_array_new();
-    g_autoptr(GPtrArray) scenarios = facets_find(shape, METRIC_MOVED, zeros);
+    g_autoptr(GPtrArray) scenarios = moving_scenarios_find(shape);
     if (scenarios->len == 0 || scenarios->len > MAX_EVENT_ROWS) {
         return;
     }
