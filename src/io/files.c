@@ -1,6 +1,7 @@
 #include "io/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -84,6 +85,15 @@ bool file_is_same(const char *path, const char *other)
            a.st_ino == b.st_ino;
 }
 
+FileKind file_kind(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) != 0 ? FILE_ABSENT
+           : S_ISREG(status.st_mode) ? FILE_PLAIN
+           : S_ISDIR(status.st_mode) ? FILE_FOLDER
+                                     : FILE_SPECIAL;
+}
+
 bool file_fail_to_write(const char *path, GError **error)
 {
     return fail_unfinished(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -119,6 +129,17 @@ bool file_close_as(FILE **stream, const char *path, const char *final_path, GErr
                : file_fail_to_write(final_path, error);
 }
 
+bool file_unshare(const char *path, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || status.st_nlink == 1) {
+        return true;
+    }
+    g_autofree char *copy = g_strconcat(path, ".copy", NULL);
+    return file_remove_tree(copy, error) && file_copy(path, copy, error) &&
+           file_move(copy, path, error);
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
 {
@@ -138,7 +159,7 @@ GPtrArray *file_list_tree(const char *folder)
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (file_kind(path) != FILE_FOLDER) {
             g_ptr_array_add(files, g_strdup(name));
             continue;
         }
@@ -157,8 +178,9 @@ bool file_make_folder(const char *path, GError **error)
 
 PendingFile *pending_file_open(const char *path, GError **error)
 {
-    g_autofree char *temporary_path = g_strdup_printf("%s.%d.partial", path, (int)getpid());
-    FILE *stream = fopen(temporary_path, "wbe");
+    g_autofree char *temporary_path = g_strconcat(path, ".XXXXXX.partial", NULL);
+    int descriptor = g_mkstemp_full(temporary_path, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!stream) {
         file_fail_to_write(path, error);
         return NULL;

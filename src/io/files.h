@@ -16,11 +16,22 @@ char *file_digest(const char *path, GError **error);
 /* Whether both exist and are one file or folder, by whatever names. */
 bool file_is_same(const char *path, const char *other);
 
+typedef enum {
+    FILE_ABSENT,
+    FILE_PLAIN,
+    FILE_FOLDER,
+    FILE_SPECIAL, /* A symbolic link, a pipe, a socket or a device. */
+} FileKind;
+
+/* What has this name. If it is a link, the link is not followed. */
+FileKind file_kind(const char *path);
+
 /* A file's name, less its ending, for a name that may hold anything. It is added to the set
  * `taken`, and differs from all that are there even on a file system that ignores letter case. */
 char *file_unique_stem(const char *name, GHashTable *taken);
 
-/* The paths, from the folder, of all the files under it; none if it is absent. */
+/* The paths, from the folder, of all the files under it; none if it is absent. A link is
+ * listed, and not followed. */
 GPtrArray *file_list_tree(const char *folder);
 
 /* These report a failure as FAULT_UNFINISHED, with the path and the cause. */
@@ -30,6 +41,9 @@ bool file_move(const char *from, const char *to, GError **error);
 bool file_copy(const char *from, const char *to, GError **error);
 bool file_remove_tree(const char *path, GError **error);   /* It need not exist. */
 bool file_fail_to_write(const char *path, GError **error); /* The cause is errno. */
+
+/* If the file has other names (hard links), gives this name a copy of its own to write to. */
+bool file_unshare(const char *path, GError **error);
 
 /* Sees the stream onto the disk, closes and clears it, and only then gives its file the name. */
 bool file_close_as(FILE **stream, const char *path, const char *final_path, GError **error);

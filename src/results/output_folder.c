@@ -10,6 +10,7 @@
 #include "io/text.h"
 
 #define HOME ".assignbench"
+#define LOCK HOME "/lock"
 #define LEDGER "written"
 #define NEXT_LEDGER "written-next"
 /* Giving the stage this name is the moment of publication: whoever finds it finishes the move. */
@@ -20,14 +21,76 @@
 bool output_folder_is_known(const char *folder)
 {
     g_autofree char *home = g_build_filename(folder, HOME, NULL);
-    return g_file_test(home, G_FILE_TEST_IS_DIR);
+    return file_kind(home) == FILE_FOLDER;
+}
+
+static bool set_aside(const char *path, const char *what, GError **error)
+{
+    g_autofree char *aside = NULL;
+    for (int copy = 1; !aside || file_kind(aside) != FILE_ABSENT; copy++) {
+        g_free(aside);
+        aside = g_strdup_printf("%s.kept-%d", path, copy);
+    }
+    if (!file_move(path, aside, error)) {
+        return false;
+    }
+    text_print(stderr, "assignbench: %s, and is now %s\n", what, aside);
+    return true;
+}
+
+/* The first of the file's subfolders that is a link, or NULL. */
+static char *find_link_above(const OutputFolder *output, const char *file)
+{
+    for (const char *slash = strchr(file, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *subfolder = g_strndup(file, slash - file);
+        g_autofree char *path = g_build_filename(output->folder, subfolder, NULL);
+        if (file_kind(path) == FILE_SPECIAL) {
+            return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
+
+/* Afterwards the file's subfolders exist, and none of them is a link. */
+static bool make_subfolders(const OutputFolder *output, const char *file, GError **error)
+{
+    g_autofree char *link = find_link_above(output, file);
+    g_autofree char *path = g_build_filename(output->folder, file, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    return (!link || set_aside(link, "a link was in the way of a folder", error)) &&
+           file_make_folder(parent, error);
+}
+
+/* We put no links in the hidden folder, so any that is there came with a copy of the results. */
+static bool drop_link(const char *path, GError **error)
+{
+    if (file_kind(path) != FILE_SPECIAL) {
+        return true;
+    }
+    text_print(stderr, "assignbench: removing the link %s; what it leads to is left alone\n", path);
+    return file_remove_tree(path, error);
+}
+
+static bool drop_links_at_home(const OutputFolder *output, GError **error)
+{
+    g_autoptr(GPtrArray) files = file_list_tree(output->home);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = g_build_filename(output->home, files->pdata[i], NULL);
+        if (!drop_link(path, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The kernel drops the lock however the process ends, and NFS honours it. */
 static bool take_lock(OutputFolder *output, GError **error)
 {
-    g_autofree char *path = g_build_filename(output->home, "lock", NULL);
-    output->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    g_autofree char *path = g_build_filename(output->folder, LOCK, NULL);
+    if (!make_subfolders(output, LOCK, error) || !drop_link(path, error)) {
+        return false;
+    }
+    output->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (output->lock < 0) {
         return file_fail_to_write(path, error);
     }
@@ -80,9 +143,12 @@ static bool move_between(const char *from, const char *to, const char *file, GEr
 bool output_folder_withdraw(const OutputFolder *output, const char *file, GError **error)
 {
     g_autofree char *path = g_build_filename(output->folder, file, NULL);
-    return !g_hash_table_contains(output->ledger, file) || g_unlink(path) == 0 || errno == ENOENT ||
-           errno == ENOTDIR ||
-           fail_unfinished(error, "cannot remove %s: %s", path, g_strerror(errno));
+    g_autofree char *link = find_link_above(output, file);
+    if (link || !g_hash_table_contains(output->ledger, file) || file_kind(path) == FILE_ABSENT) {
+        return true;
+    }
+    return file_kind(path) == FILE_PLAIN ? file_remove_tree(path, error)
+                                         : set_aside(path, "a file of yours was in the way", error);
 }
 
 /* Removes what the next ledger lacks, and any subfolder that this leaves without a purpose. */
@@ -91,7 +157,8 @@ static bool remove_stale(const OutputFolder *output, GHashTable *next, const GPt
 {
     g_autoptr(GList) files = g_hash_table_get_keys(output->ledger);
     for (const GList *file = files; file; file = file->next) {
-        if (g_hash_table_contains(next, file->data)) {
+        g_autofree char *link = find_link_above(output, file->data);
+        if (link || g_hash_table_contains(next, file->data)) {
             continue;
         }
         if (!output_folder_withdraw(output, file->data, error)) {
@@ -110,13 +177,27 @@ static bool remove_stale(const OutputFolder *output, GHashTable *next, const GPt
     return true;
 }
 
+static bool move_in(OutputFolder *output, const char *ready, const char *file, GError **error)
+{
+    g_autofree char *path = g_build_filename(output->folder, file, NULL);
+    if (!make_subfolders(output, file, error)) {
+        return false;
+    }
+    FileKind kind = file_kind(path);
+    bool ours =
+        kind == FILE_PLAIN && (output->adopted || g_hash_table_contains(output->ledger, file));
+    return (ours || kind == FILE_ABSENT ||
+            set_aside(path, "a file of yours was in the way", error)) &&
+           move_between(ready, output->folder, file, error);
+}
+
 /* Needs no disk space, and can be repeated from any point. */
 static bool move_into_place(OutputFolder *output, GError **error)
 {
     g_autofree char *ready = g_build_filename(output->home, READY, NULL);
     g_autofree char *ledger = g_build_filename(output->home, LEDGER, NULL);
     g_autofree char *next_ledger = g_build_filename(output->home, NEXT_LEDGER, NULL);
-    if (!g_file_test(ready, G_FILE_TEST_EXISTS) || !g_file_test(next_ledger, G_FILE_TEST_EXISTS)) {
+    if (file_kind(ready) != FILE_FOLDER || file_kind(next_ledger) != FILE_PLAIN) {
         return file_remove_tree(ready, error);
     }
     g_autoptr(GHashTable) next = read_ledger(output, NEXT_LEDGER);
@@ -125,13 +206,13 @@ static bool move_into_place(OutputFolder *output, GError **error)
     bool moved = (!sealed || output_folder_withdraw(output, SEAL, error)) &&
                  remove_stale(output, next, files, error);
     for (guint i = 0; moved && i < files->len; i++) {
-        moved = g_str_equal(files->pdata[i], SEAL) ||
-                move_between(ready, output->folder, files->pdata[i], error);
+        const char *file = files->pdata[i];
+        moved = g_str_equal(file, SEAL) || *file == '.' || move_in(output, ready, file, error);
     }
+    moved = moved && (!sealed || move_in(output, ready, SEAL, error));
     g_hash_table_unref(output->ledger);
     output->ledger = g_steal_pointer(&next);
-    return moved && (!sealed || move_between(ready, output->folder, SEAL, error)) &&
-           file_move(next_ledger, ledger, error) && file_remove_tree(ready, error);
+    return moved && file_move(next_ledger, ledger, error) && file_remove_tree(ready, error);
 }
 
 OutputFolder *output_folder_open(const char *folder, OutputKind kind, GError **error)
@@ -145,8 +226,8 @@ OutputFolder *output_folder_open(const char *folder, OutputKind kind, GError **e
                              .kind = kind,
                              .home = g_build_filename(folder, HOME, NULL),
                              .lock = -1};
-    if (!file_make_folder(folder, error) || !file_make_folder(output->home, error) ||
-        !take_lock(output, error)) {
+    if (!file_make_folder(folder, error) || !take_lock(output, error) ||
+        !drop_links_at_home(output, error)) {
         return NULL;
     }
     output->stage =
@@ -194,37 +275,13 @@ bool output_folder_clear(const OutputFolder *output, const char *const *kept, GE
     return true;
 }
 
-static bool set_aside(const char *path, GError **error)
-{
-    g_autofree char *aside = NULL;
-    for (int copy = 1; !aside || g_file_test(aside, G_FILE_TEST_EXISTS); copy++) {
-        g_free(aside);
-        aside = g_strdup_printf("%s.kept-%d", path, copy);
-    }
-    if (!file_move(path, aside, error)) {
-        return false;
-    }
-    text_print(stderr, "assignbench: a file of yours was in the way, and is now %s\n", aside);
-    return true;
-}
-
-static bool make_way(const OutputFolder *output, const char *file, GError **error)
-{
-    g_autofree char *path = g_build_filename(output->folder, file, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-    bool ours = (output->adopted || g_hash_table_contains(output->ledger, file)) &&
-                !g_file_test(path, G_FILE_TEST_IS_DIR);
-    return file_make_folder(parent, error) &&
-           (ours || !g_file_test(path, G_FILE_TEST_EXISTS) || set_aside(path, error));
-}
-
 /* All that can fail for want of space. */
 static bool prepare(const OutputFolder *output, GError **error)
 {
     g_autoptr(GPtrArray) files = file_list_tree(output->stage);
     g_autoptr(GHashTable) next = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < files->len; i++) {
-        if (!make_way(output, files->pdata[i], error)) {
+        if (!make_subfolders(output, files->pdata[i], error)) {
             return false;
         }
         g_hash_table_add(next, files->pdata[i]);

@@ -1,7 +1,10 @@
 /* An output folder that changes all at once or not at all (docs/long-runs.md).
  *
  * A command locks the folder, writes its files into a hidden stage inside it, and publishes them.
- * A ledger names the published files, and only those are ever removed. */
+ * A ledger names the published files, and only those are ever removed.
+ *
+ * Results travel by tar and git, which carry links. So nothing is written or removed through a link
+ * inside the folder. The folder itself may be one. */
 #ifndef RESULTS_OUTPUT_FOLDER_H
 #define RESULTS_OUTPUT_FOLDER_H
 

@@ -50,7 +50,8 @@ RowLog *row_log_open(const char *folder, int metrics, GError **error)
                     .path = g_build_filename(folder, ROW_LOG_NAME, NULL),
                     .metrics = metrics};
     g_autofree char *finished = g_build_filename(folder, "runs.csv", NULL);
-    if (g_file_test(finished, G_FILE_TEST_EXISTS) && !file_move(finished, log->path, error)) {
+    if ((file_kind(finished) != FILE_ABSENT && !file_move(finished, log->path, error)) ||
+        !file_unshare(log->path, error)) {
         return NULL;
     }
     log->stream = fopen(log->path, "a+be");
