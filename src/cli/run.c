@@ -246,5 +246,8 @@ bool command_run(char **arguments, GError **error)
     }
     g_autofree char *folder = choose_folder(&flags, config, options.shard);
     g_autoptr(OutputFolder) output = results_folder_open(folder, OUTPUT_SWEEP, error);
+    if (output) {
+        output->input = config->path;
+    }
     return output && sweep_into(output, &flags, config, census, &options, manifest, error);
 }

@@ -17,6 +17,8 @@
 #define READY "ready"
 /* Readers open this first. It goes first and comes last, so a mixture never looks whole. */
 #define SEAL "manifest.json"
+/* Stands for the digest of a file that is ours, but was published without one. */
+#define NO_DIGEST ""
 
 bool output_folder_is_known(const char *folder)
 {
@@ -24,17 +26,24 @@ bool output_folder_is_known(const char *folder)
     return file_kind(home) == FILE_FOLDER;
 }
 
-static bool set_aside(const char *path, const char *what, GError **error)
+static char *first_free_name(const char *prefix)
 {
-    g_autofree char *aside = NULL;
-    for (int copy = 1; !aside || file_kind(aside) != FILE_ABSENT; copy++) {
-        g_free(aside);
-        aside = g_strdup_printf("%s.kept-%d", path, copy);
+    char *name = NULL;
+    for (int copy = 1; !name || file_kind(name) != FILE_ABSENT; copy++) {
+        g_free(name);
+        name = g_strdup_printf("%skept-%d", prefix, copy);
     }
+    return name;
+}
+
+static bool set_aside(const char *path, const char *reason, GError **error)
+{
+    g_autofree char *prefix = g_strconcat(path, ".", NULL);
+    g_autofree char *aside = first_free_name(prefix);
     if (!file_move(path, aside, error)) {
         return false;
     }
-    text_print(stderr, "assignbench: %s, and is now %s\n", what, aside);
+    text_print(stderr, "assignbench: %s %s, so it is kept as %s\n", path, reason, aside);
     return true;
 }
 
@@ -57,7 +66,7 @@ static bool make_subfolders(const OutputFolder *output, const char *file, GError
     g_autofree char *link = find_link_above(output, file);
     g_autofree char *path = g_build_filename(output->folder, file, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
-    return (!link || set_aside(link, "a link was in the way of a folder", error)) &&
+    return (!link || set_aside(link, "is a link where a folder has to go", error)) &&
            file_make_folder(parent, error);
 }
 
@@ -105,18 +114,25 @@ static bool take_lock(OutputFolder *output, GError **error)
                : fail_unfinished(error, "cannot lock %s: %s", path, g_strerror(errno));
 }
 
-/* Passes over any line that could lead out of the folder. */
+static GHashTable *ledger_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+/* A line is as sha256sum prints it, or a bare path in older ledgers. Passes over any line that
+ * could lead out of the folder, or into the hidden one. */
 static GHashTable *read_ledger(const OutputFolder *output, const char *name)
 {
-    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *files = ledger_new();
     g_autofree char *path = g_build_filename(output->home, name, NULL);
     g_autofree char *text = NULL;
-    g_auto(GStrv) lines =
-        g_strsplit_set(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\r\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (g_regex_match_simple("^(\\w+/)*\\w[\\w.-]*$", *line, G_REGEX_RAW, 0)) {
-            g_hash_table_add(files, g_strdup(*line));
-        }
+    g_autoptr(GRegex) entry =
+        g_regex_new("^(?:([0-9a-f]{64})  )?((?:\\w[\\w.-]*/)*\\w[\\w.-]*)\\r?$",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(entry, g_file_get_contents(path, &text, NULL, NULL) ? text : "", 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_hash_table_insert(files, g_match_info_fetch(match, 2), g_match_info_fetch(match, 1));
     }
     return files;
 }
@@ -127,7 +143,9 @@ static bool write_ledger(const OutputFolder *output, const char *name, GHashTabl
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     for (const GList *file = sorted; file; file = file->next) {
-        g_string_append_printf(text, "%s\n", (const char *)file->data);
+        const char *digest = g_hash_table_lookup(files, file->data);
+        g_string_append_printf(text, "%s%s%s\n", digest, *digest ? "  " : "",
+                               (const char *)file->data);
     }
     g_autofree char *path = g_build_filename(output->home, name, NULL);
     return file_write(path, text->str, error);
@@ -140,19 +158,55 @@ static bool move_between(const char *from, const char *to, const char *file, GEr
     return file_move(source, target, error);
 }
 
-bool output_folder_withdraw(const OutputFolder *output, const char *file, GError **error)
+/* Most such files are unchanged, so they share one subfolder and one line on stderr. */
+static bool keep_unverified(OutputFolder *output, const char *file, GError **error)
+{
+    if (!output->unverified) {
+        g_autofree char *prefix = g_build_filename(output->folder, "/", NULL);
+        output->unverified = first_free_name(prefix);
+        text_print(stderr,
+                   "assignbench: nothing tells whether you changed the earlier files, so those "
+                   "that are replaced are kept in %s\n",
+                   output->unverified);
+    }
+    g_autofree char *subfolder = g_path_get_dirname(file);
+    g_autofree char *path = g_build_filename(output->unverified, subfolder, NULL);
+    return file_make_folder(path, error) &&
+           move_between(output->folder, output->unverified, file, error);
+}
+
+/* Makes the file's name free to take, and keeps the file unless it is known to be ours and
+ * unchanged. `successor` is the digest of the file that is about to be renamed over it, or NULL. */
+static bool give_up(OutputFolder *output, const char *file, const char *successor, GError **error)
 {
     g_autofree char *path = g_build_filename(output->folder, file, NULL);
-    g_autofree char *link = find_link_above(output, file);
-    if (link || !g_hash_table_contains(output->ledger, file) || file_kind(path) == FILE_ABSENT) {
+    FileKind kind = file_kind(path);
+    g_autofree char *digest = kind == FILE_PLAIN ? file_digest(path, NULL) : NULL;
+    if (kind == FILE_ABSENT || (digest && g_strcmp0(digest, successor) == 0)) {
         return true;
     }
-    return file_kind(path) == FILE_PLAIN ? file_remove_tree(path, error)
-                                         : set_aside(path, "a file of yours was in the way", error);
+    const char *published = g_hash_table_lookup(output->ledger, file);
+    if (!digest || (!published && !output->adopted)) {
+        return set_aside(path, "is in the way of a new file", error);
+    }
+    if (output->input && file_is_same(path, output->input)) {
+        return set_aside(path, "is this command's input", error);
+    }
+    if (!published || g_str_equal(published, NO_DIGEST)) {
+        return keep_unverified(output, file, error);
+    }
+    return g_str_equal(digest, published)
+               ? successor || file_remove_tree(path, error)
+               : set_aside(path, "was changed after assignbench wrote it", error);
+}
+
+bool output_folder_withdraw(OutputFolder *output, const char *file, GError **error)
+{
+    return !g_hash_table_contains(output->ledger, file) || give_up(output, file, NULL, error);
 }
 
 /* Removes what the next ledger lacks, and any subfolder that this leaves without a purpose. */
-static bool remove_stale(const OutputFolder *output, GHashTable *next, const GPtrArray *arriving,
+static bool remove_stale(OutputFolder *output, GHashTable *next, const GPtrArray *arriving,
                          GError **error)
 {
     g_autoptr(GList) files = g_hash_table_get_keys(output->ledger);
@@ -161,7 +215,7 @@ static bool remove_stale(const OutputFolder *output, GHashTable *next, const GPt
         if (link || g_hash_table_contains(next, file->data)) {
             continue;
         }
-        if (!output_folder_withdraw(output, file->data, error)) {
+        if (!give_up(output, file->data, NULL, error)) {
             return false;
         }
         g_autofree char *subfolder = g_path_get_dirname(file->data);
@@ -177,21 +231,15 @@ static bool remove_stale(const OutputFolder *output, GHashTable *next, const GPt
     return true;
 }
 
-static bool move_in(OutputFolder *output, const char *ready, const char *file, GError **error)
+static bool move_in(OutputFolder *output, const char *ready, const char *file, GHashTable *next,
+                    GError **error)
 {
-    g_autofree char *path = g_build_filename(output->folder, file, NULL);
-    if (!make_subfolders(output, file, error)) {
-        return false;
-    }
-    FileKind kind = file_kind(path);
-    bool ours =
-        kind == FILE_PLAIN && (output->adopted || g_hash_table_contains(output->ledger, file));
-    return (ours || kind == FILE_ABSENT ||
-            set_aside(path, "a file of yours was in the way", error)) &&
+    return make_subfolders(output, file, error) &&
+           give_up(output, file, g_hash_table_lookup(next, file), error) &&
            move_between(ready, output->folder, file, error);
 }
 
-/* Needs no disk space, and can be repeated from any point. */
+/* Only renames and removes files, and can be repeated from any point. */
 static bool move_into_place(OutputFolder *output, GError **error)
 {
     g_autofree char *ready = g_build_filename(output->home, READY, NULL);
@@ -207,9 +255,10 @@ static bool move_into_place(OutputFolder *output, GError **error)
                  remove_stale(output, next, files, error);
     for (guint i = 0; moved && i < files->len; i++) {
         const char *file = files->pdata[i];
-        moved = g_str_equal(file, SEAL) || *file == '.' || move_in(output, ready, file, error);
+        moved =
+            g_str_equal(file, SEAL) || *file == '.' || move_in(output, ready, file, next, error);
     }
-    moved = moved && (!sealed || move_in(output, ready, SEAL, error));
+    moved = moved && (!sealed || move_in(output, ready, SEAL, next, error));
     g_hash_table_unref(output->ledger);
     output->ledger = g_steal_pointer(&next);
     return moved && file_move(next_ledger, ledger, error) && file_remove_tree(ready, error);
@@ -249,6 +298,7 @@ void output_folder_free(OutputFolder *output)
         close(output->lock);
     }
     g_clear_pointer(&output->ledger, g_hash_table_unref);
+    g_free(output->unverified);
     g_free(output->home);
     g_free(output->stage);
     g_free(output->folder);
@@ -259,7 +309,7 @@ void output_folder_adopt(OutputFolder *output, const char *const *files)
 {
     output->adopted = true;
     for (; *files; files++) {
-        g_hash_table_add(output->ledger, g_strdup(*files));
+        g_hash_table_insert(output->ledger, g_strdup(*files), g_strdup(NO_DIGEST));
     }
 }
 
@@ -279,18 +329,22 @@ bool output_folder_clear(const OutputFolder *output, const char *const *kept, GE
 static bool prepare(const OutputFolder *output, GError **error)
 {
     g_autoptr(GPtrArray) files = file_list_tree(output->stage);
-    g_autoptr(GHashTable) next = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < files->len; i++) {
-        if (!make_subfolders(output, files->pdata[i], error)) {
-            return false;
-        }
-        g_hash_table_add(next, files->pdata[i]);
-    }
+    g_autoptr(GHashTable) next = ledger_new();
     g_autoptr(GList) earlier = g_hash_table_get_keys(output->ledger);
     for (const GList *file = earlier; file && output->kind == OUTPUT_REPORT; file = file->next) {
         if (!g_str_has_prefix(file->data, "charts/")) {
-            g_hash_table_add(next, file->data);
+            g_hash_table_insert(next, g_strdup(file->data),
+                                g_strdup(g_hash_table_lookup(output->ledger, file->data)));
         }
+    }
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = g_build_filename(output->stage, files->pdata[i], NULL);
+        char *digest =
+            make_subfolders(output, files->pdata[i], error) ? file_digest(path, error) : NULL;
+        if (!digest) {
+            return false;
+        }
+        g_hash_table_insert(next, g_strdup(files->pdata[i]), digest);
     }
     return write_ledger(output, NEXT_LEDGER, next, error);
 }

@@ -193,7 +193,7 @@ static void only_our_own_files_are_replaced(G_GNUC_UNUSED void **state)
     assert_exit(run_shell("mkdir copy site; cp -r out/* copy; echo {} > site/manifest.json"), 0,
                 NULL);
     g_autoptr(Finished) adopted = run_tool(NULL, "run earlier.yaml -o copy --no-charts");
-    assert_string_equal(adopted->err, "");
+    assert_contains(adopted->err, "copy/kept-1\n");
     assert_exit(run_tool(NULL, "run earlier.yaml -o site"), 2,
                 "manifest.json would be overwritten");
     assert_exit(run_tool(NULL, "report absent"), 2, "cannot read absent/manifest.json");

@@ -133,6 +133,95 @@ static void the_folder_itself_may_be_a_link(G_GNUC_UNUSED void **state)
     }
 }
 
+/* How many files under "o" have the line that the tests' edits add. */
+static int count_edited(void)
+{
+    g_autoptr(Finished) found = run_shell("grep -rlx '# edited' o | wc -l");
+    return (int)g_ascii_strtoll(found->out, NULL, 10);
+}
+
+static int count_files(void)
+{
+    g_autoptr(GPtrArray) files = file_list_tree("o");
+    return (int)files->len;
+}
+
+/* A report cannot be made of spoilt results, so what it reads is left as it is. */
+static int edit_outputs(void)
+{
+    shell("for f in $(find o/* -type f | grep -vE '/(runs.csv|manifest.json|advice.json)$'); do "
+          "printf '\\n# edited\\n' >> $f; done");
+    return count_edited();
+}
+
+static void every_edit_is_kept_with_or_without_digests(G_GNUC_UNUSED void **state)
+{
+    static const char *const LEDGERS[] = {"true", "sed -i 's/^.*  //' o/.assignbench/written",
+                                          "rm -r o/.assignbench"};
+    for (size_t c = 0; c < G_N_ELEMENTS(COMMANDS); c++) {
+        for (size_t l = 0; l < G_N_ELEMENTS(LEDGERS); l++) {
+            succeed(COMMANDS[c][0]);
+            int edited = edit_outputs();
+            assert_true(edited > 0);
+            shell("%s", LEDGERS[l]);
+            assert_exit(run_command(COMMANDS[c][1]), 0, "kept-1");
+            assert_int_equal(count_edited(), edited);
+
+            int files = count_files();
+            g_autoptr(Finished) again = run_command(COMMANDS[c][1]);
+            assert_lacks(again->err, "kept-");
+            assert_int_equal(count_files(), files);
+            assert_int_equal(count_edited(), edited);
+            shell("rm -r o");
+        }
+    }
+}
+
+static void an_edited_file_is_kept_when_it_goes_stale(G_GNUC_UNUSED void **state)
+{
+    shell("mv a o && echo '# edited' | tee -a o/charts/*.gp o/advice/s.yaml o/runs.csv");
+    int edited = count_edited();
+    write_text("plain.yaml", "shapes: [1x2]\nconsumers: 2\n");
+    assert_exit(run_command("run plain.yaml --no-charts -o o"), 0, "o/advice/s.yaml.kept-1");
+    assert_int_equal(count_edited(), edited);
+    assert_false(file_exists("o/advice.json") || file_exists("o/advice/s.yaml"));
+    shell("! ls o/charts | grep -v kept-1");
+}
+
+static void a_report_does_not_vouch_for_rows_that_were_edited(G_GNUC_UNUSED void **state)
+{
+    shell("sed -i '$d' a/runs.csv && cp a/runs.csv mine.csv");
+    succeed("report a");
+    succeed("run sweep.yaml -o a");
+    shell("cmp mine.csv a/runs.csv.kept-1 && cd a && sha256sum --check .assignbench/written");
+}
+
+static void a_second_edit_does_not_replace_the_first(G_GNUC_UNUSED void **state)
+{
+    shell("mv a o");
+    for (int edits = 1; edits <= 2; edits++) {
+        shell("echo '# edited' >> o/advice/s.yaml");
+        succeed("run o/advice/s.yaml -o o");
+        shell("grep -x '# edited' o/advice/s.yaml.kept-%d", edits);
+    }
+}
+
+static void the_config_that_is_run_is_never_removed(G_GNUC_UNUSED void **state)
+{
+    shell("cp a/advice/s.yaml mine.yaml");
+    succeed("run a/advice/s.yaml --shard 2/2 -o a");
+    shell("cmp mine.yaml a/advice/s.yaml.kept-1");
+}
+
+static void finishing_a_publication_keeps_an_edit(G_GNUC_UNUSED void **state)
+{
+    shell("mv a o && cd o/.assignbench && cp written written-next && cp -r ../../b ready &&"
+          "echo '# edited' >> ../advice/s.yaml");
+    succeed("run sweep.yaml -o o --resume");
+    assert_int_equal(count_edited(), 1);
+    shell("cmp b/advice/s.yaml o/advice/s.yaml");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +229,12 @@ int main(void)
         folder_test(resume_appends_to_no_linked_file),
         folder_test(a_link_in_the_way_is_kept_and_named),
         folder_test(the_folder_itself_may_be_a_link),
+        folder_test(every_edit_is_kept_with_or_without_digests),
+        folder_test(an_edited_file_is_kept_when_it_goes_stale),
+        folder_test(a_report_does_not_vouch_for_rows_that_were_edited),
+        folder_test(a_second_edit_does_not_replace_the_first),
+        folder_test(the_config_that_is_run_is_never_removed),
+        folder_test(finishing_a_publication_keeps_an_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
