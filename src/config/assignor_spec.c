@@ -7,9 +7,8 @@ enum {
     MAX_ASSIGNORS = 1000,
 };
 
-static void add_once(GArray *assignors, const char *label)
+void assignor_specs_add(GArray *assignors, const Descriptor *descriptor)
 {
-    const Descriptor *descriptor = descriptor_of(label);
     for (guint i = 0; i < assignors->len; i++) {
         if (g_array_index(assignors, AssignorSpec, i).label == descriptor->label) {
             return;
@@ -35,7 +34,7 @@ static bool read_spec(const Node *node, const char *text, void *data, GError **e
     if (!choice) {
         return node_locate(node, error);
     }
-    add_once(reading->assignors, choice->label);
+    assignor_specs_add(reading->assignors, choice);
     return reading->assignors->len <= MAX_ASSIGNORS ||
            node_fail(node, error, "a config may have %d assignors", MAX_ASSIGNORS);
 }
@@ -49,11 +48,11 @@ void assignor_specs_add_all(const Client *client, GArray *assignors)
 {
     g_autoptr(GPtrArray) choices = client_choices(client);
     for (guint i = 0; i < choices->len; i++) {
-        add_once(assignors, ((const Descriptor *)choices->pdata[i])->label);
+        assignor_specs_add(assignors, choices->pdata[i]);
     }
     for (const AbAssignor *const *built_in = ab_assignors(); *built_in; built_in++) {
         if (assignor_has((*built_in)->name, TRAIT_YARDSTICK)) {
-            add_once(assignors, (*built_in)->name);
+            assignor_specs_add(assignors, descriptor_of((*built_in)->name));
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <assignbench/assignor.h>
 
 #include "config/yaml/node.h"
+#include "protocol/descriptor.h"
 #include "protocol/externals.h"
 #include "sim/simulator.h"
 
@@ -16,6 +17,9 @@ typedef struct {
 
 /* Appends each AssignorSpec once. */
 bool assignor_specs_read(const Node *node, const Client *client, GArray *assignors, GError **error);
+
+/* Appends an AssignorSpec for it, unless there is one. */
+void assignor_specs_add(GArray *assignors, const Descriptor *descriptor);
 
 /* Appends all that the client can use, and the yardstick. */
 void assignor_specs_add_all(const Client *client, GArray *assignors);

@@ -18,6 +18,12 @@ enum {
     HOURS_IN_MONTH = 730,
 };
 
+#define DEFAULT_TARGET_UTILISATION 0.7
+#define DEFAULT_SEED_COUNT 20
+
+/* What the one set of settings is called if the config gives it no name. */
+#define UNNAMED_SETTINGS "default"
+
 /* Whether the consumer joins topics by key, and so needs those of one size kept together. */
 typedef enum {
     JOINS_UNSAID,
@@ -76,7 +82,7 @@ Config *config_read(const char *path, const Override *overrides, GError **error)
 /* The same for text in memory. `path` names it, and other files are found beside that. */
 Config *config_parse(const char *path, const char *text, const Override *overrides, GError **error);
 
-/* A config with empty axes, for the readers to fill in. It copies both texts. */
+/* A config with empty axes, for the caller to fill in. It copies both texts. */
 Config *config_new(const char *path, const char *text);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)

@@ -242,7 +242,8 @@ typedef struct {
     const char *required;  /* An example, for a key that has no default. */
 } ConfigKey;
 
-/* The keys are read in this order, so a reader may use the keys above its own. */
+/* The keys are read in this order, so a reader may use the keys above its own. A key that
+ * changes the rows or the advice also needs a row in config_write.c. */
 static const ConfigKey KEYS[] = {
     {"title", read_title, "", NULL},
     {"client", read_client, "java", NULL},
@@ -255,9 +256,9 @@ static const ConfigKey KEYS[] = {
     {"settings", config_read_settings, NULL, NULL},
     {"assignors", read_assignors, NULL, NULL},
     {"events", read_events, "start", NULL},
-    {"seeds", read_seeds, "20", NULL},
+    {"seeds", read_seeds, G_STRINGIFY(DEFAULT_SEED_COUNT), NULL},
     {"throughput", read_throughput, NULL, NULL},
-    {"target_utilisation", read_target_utilisation, "0.7", NULL},
+    {"target_utilisation", read_target_utilisation, G_STRINGIFY(DEFAULT_TARGET_UTILISATION), NULL},
     {"delay_target_s", read_delay_target, NULL, NULL},
     {"concurrency", read_concurrency, "1", NULL},
     {"prices", read_prices, NULL, NULL},

@@ -11,7 +11,6 @@ enum {
     MAX_VARIANTS = 1000,
 };
 
-static const char UNNAMED[] = "default";
 static const char SCALER[] = "scaler";
 
 static const SettingType *find_type(const char *key)
@@ -123,7 +122,8 @@ bool config_read_named_settings(const Node *node, const char *name, Config *conf
                          "a name cannot hold =, which explain --settings takes for a setting");
     }
     Settings settings = settings_of_client(config->client, name);
-    bool all_default = node->kind == NODE_TEXT && (!*node->text || !strcmp(node->text, UNNAMED));
+    bool all_default =
+        node->kind == NODE_TEXT && (!*node->text || !strcmp(node->text, UNNAMED_SETTINGS));
     if (!all_default && !read_layers(node, &(SettingsReading){&settings, config->notes}, error)) {
         return false;
     }
@@ -142,7 +142,7 @@ static bool is_setting(const Node *entry)
 bool config_read_settings(const Node *node, Config *config, GError **error)
 {
     if (node->kind != NODE_MAP || node_size(node) == 0 || is_setting(node_item(node, 0))) {
-        return config_read_named_settings(node, UNNAMED, config, error);
+        return config_read_named_settings(node, UNNAMED_SETTINGS, config, error);
     }
     if (node_size(node) > MAX_VARIANTS) {
         return node_fail(node, error, "a config may have %d sets of settings", MAX_VARIANTS);

@@ -41,7 +41,7 @@ static void carries_rates_into_the_sweep(G_GNUC_UNUSED void **state)
 {
     g_autofree char *config = write_and_run(NULL, RATES "--interval 60", "");
     assert_contains(config, "\nthroughput: 800\n");
-    assert_contains(config, "\"page-views\": [100, 110, 95, 105, 90, 1200, 100, 100]\n");
+    assert_contains(config, " page-views: [100, 110, 95, 105, 90, 1200, 100, 100]\n");
     assert_contains(config, "\nconsumers: 2..9\n");
     /* The utilisation of the busier of two consumers: 1490 over 800. */
     g_autofree char *runs = read_text("out/runs.csv");
@@ -57,9 +57,9 @@ static void asks_for_throughput_where_nobody_falls_behind(G_GNUC_UNUSED void **s
                       "g u 0 5 5 0 a /h a\ng old 0 0 900 900 - - -\n",
                       "- --interval 60", "");
     assert_contains(config, "\n# throughput: ");
-    assert_contains(config, "\"t\": [10, 0.0167, 5.01]\n");
+    assert_contains(config, " t: [10, 0.0167, 5.01]\n");
     assert_contains(config, "Assumed: the mean of the others");
-    assert_contains(config, "\"u\": 0\n");
+    assert_contains(config, " u: 0\n");
     assert_contains(config, "# \"old\": 1  (left out");
 }
 
@@ -69,8 +69,7 @@ static void writes_the_subscriptions_that_the_layout_implies(G_GNUC_UNUSED void 
         write_and_run("CONSUMER-ID HOST CLIENT-ID #PARTITIONS ASSIGNMENT\n"
                       "a /h a 5 t(0,1,2,3), u(0)\nb /h b 5 t(4,5,6,7), u(1)\nc /h c 1 u(2)\n",
                       "-", "--dry-run");
-    assert_contains(config,
-                    "- {share: 2, topics: [\"t\", \"u\"]}\n      - {share: 1, topics: [\"u\"]}\n");
+    assert_contains(config, "- {share: 2, topics: [t, u]}\n      - {share: 1, topics: [u]}\n");
 }
 
 static void starts_from_the_pods_and_listeners_of_today(G_GNUC_UNUSED void **state)
@@ -79,8 +78,8 @@ static void starts_from_the_pods_and_listeners_of_today(G_GNUC_UNUSED void **sta
         write_and_run(NULL, CASE("two-listeners") "--interval 60", "--dry-run");
     assert_contains(config, "\nclient: java\n");
     assert_contains(config, "\ncurrent: {consumers: 3, assignor: range, membership: dynamic}\n");
-    assert_contains(config, "listeners:\n      - {concurrency: 2, topics: [\"orders\"]}\n"
-                            "      - {concurrency: 2, topics: [\"refunds\"]}\n");
+    assert_contains(config, "listeners:\n      - {concurrency: 2, topics: [orders]}\n"
+                            "      - {concurrency: 2, topics: [refunds]}\n");
     assert_contains(config, "staggered-start, rolling-restart]");
 
     g_autofree char *threads = write_and_run(
@@ -101,8 +100,8 @@ static void sizes_separate_deployments_apart(G_GNUC_UNUSED void **state)
     g_autofree char *config =
         write_and_run(NULL, CASE("one-topic-each") "--interval 60", "--dry-run");
     assert_contains(config, "\nclient: librdkafka\n");
-    assert_contains(config, "\n  \"audit\":\n    # Processes today: 1.\n");
-    assert_contains(config, "\n  \"entries\":\n    # Processes today: 2.\n");
+    assert_contains(config, "\n  audit:\n    # Processes today: 1.\n");
+    assert_contains(config, "\n  entries:\n    # Processes today: 2.\n");
     assert_contains(config, "\nthroughput: 160\n");
 }
 
@@ -130,7 +129,7 @@ static void gives_each_topic_the_throughput_seen_on_it(G_GNUC_UNUSED void **stat
         "g pay 0 1001 11000 9999 a /a a\ng pay 1 1000 11000 10000 b /b b\n"
         "g click 0 50000 190000 140000 c /c c\ng click 1 50000 190000 140000 d /d d\n",
         "- --interval 100", "--dry-run");
-    assert_contains(config, "    throughput:\n      \"click\": 500\n      \"pay\": 10.1\n");
+    assert_contains(config, "    throughput:\n      click: 500\n      pay: 10.1\n");
     assert_lacks(config, "\nthroughput:");
 }
 
@@ -140,7 +139,7 @@ static void keeps_large_sweeps_short_and_internal_topics_out(G_GNUC_UNUSED void 
         "COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\nb:1 (0) range Stable 300\n"
         "Topic: t PartitionCount: 5000\nTopic: __consumer_offsets PartitionCount: 50\n",
         "-", "--dry-run");
-    assert_contains(config, "\nconsumers: 10..609+10\n");
+    assert_contains(config, "\nconsumers: 10..600+10\n");
     assert_contains(config, "# \"__consumer_offsets\": 50  (left out");
 }
 
@@ -190,8 +189,8 @@ static void keeps_each_edited_config_that_it_replaces(G_GNUC_UNUSED void **state
 static void runs_without_the_toolchain_of_another_client(G_GNUC_UNUSED void **state)
 {
     g_autofree char *config = write_and_run(NULL, CASE("kafka-go"), "");
-    assert_contains(config, "\n# client: kafka-go\n");
-    assert_contains(config, "\nassignors: [range]\n");
+    assert_contains(config, "write kafka-go below to run the real one.\nclient: java\n");
+    assert_contains(config, "\nassignors: range\n");
 }
 
 static void takes_racks_from_the_leaders(G_GNUC_UNUSED void **state)

@@ -84,7 +84,7 @@ static void the_config_runs_on_seeds_that_did_not_choose_it(G_GNUC_UNUSED void *
     assert_contains(text_at(advice, "config"), "seeds: 1000001..1000020");
     assert_advice_works("o/advice/a.yaml", "");
     json_auto_t *again = stored_advice("again");
-    assert_contains(text_at(again, "config"), "seeds: 1..20");
+    assert_contains(text_at(again, "config"), "seeds: 20 ");
     assert_true(json_equal(json_at(again, "plans/0/advised"), json_at(advice, "plans/0/advised")));
 }
 

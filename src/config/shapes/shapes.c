@@ -232,7 +232,7 @@ static bool read_racks(const Node *node, Shape *shape, GError **error)
     return true;
 }
 
-/* In the order in which they are read. */
+/* In the order in which they are read. Each also has a row in config_write.c. */
 static const struct {
     const char *name;
     bool (*read)(const Node *node, Shape *shape, GError **error);

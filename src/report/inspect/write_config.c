@@ -1,161 +1,240 @@
-/* A sweep for a real group, as YAML that says what was measured and what was assumed. */
+/* A real group's config, with comments that say what was measured and what was assumed. */
 #include <math.h>
 
-#include "inspect/diagnose/what_if.h"
+#include "config/config_write.h"
+#include "inspect/diagnose/group_config.h"
 #include "inspect/group/rates.h"
 #include "io/text.h"
 #include "report/inspect/group_words.h"
 #include "report/inspect/inspection_report.h"
-#include "report/inspect/shape_yaml.h"
 
 enum {
-    MAX_TITLE_COLUMNS = 100,
     LISTED_GROUPS = 6,
 };
 
-static bool is_static(const Diagnosis *diagnosis)
+static ConfigPlace top(const char *key)
 {
-    const Deployment *deployment = &diagnosis->deployment;
-    return 2 * deployment->static_members > diagnosis->group->named_members &&
-           deployment_client(deployment)->has_static_members;
+    return (ConfigPlace){.key = key};
 }
 
-static void write_current(GString *yaml, const Diagnosis *diagnosis, const SweepPlan *plan)
+static void comment_on_client(const Diagnosis *diagnosis, const GroupConfig *made,
+                              ConfigComments *comments)
+{
+    const Client *client = deployment_client(&diagnosis->deployment);
+    if (made->needs_toolchain) {
+        config_comment_above(
+            comments, top("client"),
+            "Assumed: the Java client's %s stands in for this client's, though it may place\n"
+            "partitions otherwise. With %s installed, write %s below to run the real one.",
+            made->today->algorithm, client->toolchain, client->name);
+    } else if (!diagnosis->deployment.client && !made->config->is_streams) {
+        config_comment_above(comments, top("client"),
+                             "Assumed: the Java client. If it is another, name it here.");
+    }
+    if (made->left_out->len > 0) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (guint a = 0; a < made->left_out->len; a++) {
+            say(names, "%s%s", a ? ", " : "",
+                ((const Descriptor *)made->left_out->pdata[a])->algorithm);
+        }
+        config_comment_above(comments, top("assignors"), "With %s installed%s, you can list: %s.",
+                             client->toolchain, made->needs_toolchain ? " and `client` set" : "",
+                             names->str);
+    }
+}
+
+static void comment_on_today(const Diagnosis *diagnosis, const GroupConfig *made,
+                             ConfigComments *comments)
 {
     const RealGroup *group = diagnosis->group;
     const Deployment *deployment = &diagnosis->deployment;
+    ConfigPlace place = top("current");
     if (deployment->processes == 0) {
         return;
     }
-    say(yaml, "# Today: %s%s", real_group_may_hide_members(group) ? "at least " : "",
-        amount_of(group->member_count, "member").text);
-    if (deployment->hosts > 0) {
-        say(yaml, " on %s", amount_of(deployment->hosts, "host").text);
-    }
-    say(yaml, ". Assumed: each %s is one process, such as a pod.\n",
+    config_comment_above(
+        comments, place, "Today: %s%s%s%s. Assumed: each %s is one process, such as a pod.",
+        real_group_may_hide_members(group) ? "at least " : "",
+        amount_of(group->member_count, "member").text, deployment->hosts > 0 ? " on " : "",
+        deployment->hosts > 0 ? amount_of(deployment->hosts, "host").text : "",
         deployment->threads > 1 ? "host" : "member");
     if (deployment->assigns_itself) {
-        say(yaml, "# Assumed: %s stands in for the assignor of %s.\n", plan->today->algorithm,
-            deployment->library);
+        config_comment_above(comments, place, "Assumed: %s stands in for the assignor of %s.",
+                             made->today->algorithm, deployment->library);
     } else if (!deployment->reported) {
-        say(yaml, "# Assumed: the assignor is %s, the likeliest for this client and layout.\n",
-            plan->today->algorithm);
+        config_comment_above(
+            comments, place,
+            "Assumed: the assignor is %s, the likeliest for this client and layout.",
+            made->today->algorithm);
     }
-    if (!is_static(diagnosis)) {
-        say(yaml, "# Assumed: members have no group.instance.id.\n");
+    if (!made->config->current.is_static) {
+        config_comment_above(comments, place, "Assumed: members have no group.instance.id.");
     }
-    if (plan->today_count > 0) {
-        say(yaml, "current: {consumers: %d, assignor: %s, membership: %s}\n", plan->today_count,
-            plan->today->algorithm, is_static(diagnosis) ? "static" : "dynamic");
-    } else {
-        say(yaml,
-            "# `current` has one count, and the shapes differ. For a verdict on one, delete the "
-            "others\n"
-            "# and fill in its count:\n# current: {consumers: COUNT, assignor: %s}\n",
-            plan->today->algorithm);
+    if (made->config->current.consumers == 0) {
+        config_comment_above(
+            comments, place,
+            "`current` has one count, and the shapes differ. For a verdict on one, delete the "
+            "others\nand fill in its count:\ncurrent: {consumers: COUNT, assignor: %s}",
+            made->today->algorithm);
     }
 }
 
-static void write_consumers(GString *yaml, const Diagnosis *diagnosis, const SweepPlan *plan)
+static void comment_on_sweep(const GroupConfig *made, ConfigComments *comments)
 {
-    if (!plan->has_listeners) {
-        say(yaml, "# The members (threads) in each process.\nconcurrency: %d\n",
-            diagnosis->deployment.threads);
+    const GArray *counts = made->config->consumers;
+    bool in_steps = counts->len > 1 && index_at(counts, 1) > index_at(counts, 0) + 1;
+    if (!made->has_listeners) {
+        config_comment_above(comments, top("concurrency"),
+                             "The members (threads) in each process.");
     }
-    say(yaml, "\n# The numbers of processes to try");
-    if (plan->step == 1) {
-        say(yaml, ".\nconsumers: %d..%d\n", plan->first_count, plan->last_count);
-    } else {
-        say(yaml, ", in steps to keep the sweep short.\nconsumers: %d..%d+%d\n", plan->first_count,
-            plan->last_count, plan->step);
+    config_comment_above(comments, top("consumers"), "The numbers of processes to try%s.",
+                         in_steps ? ", in steps to keep the sweep short" : "");
+    config_comment_above(
+        comments, top("events"),
+        "At rest, with one process lost, and with the history that a sticky assignor keeps.");
+    if (made->sets->len > 1) {
+        config_comment_above(
+            comments, top("shapes"),
+            "These sets of members share no topic and no process, so each is sized apart.");
     }
-    say(yaml, "membership: %s\n", is_static(diagnosis) ? "static" : "dynamic");
 }
 
-static void append_algorithms(GString *yaml, const GPtrArray *descriptors)
+static void comment_on_capacity(const RealGroup *group, const GroupConfig *made,
+                                ConfigComments *comments)
 {
-    for (guint a = 0; a < descriptors->len; a++) {
-        say(yaml, "%s%s", a ? ", " : "", ((const Descriptor *)descriptors->pdata[a])->algorithm);
+    ConfigPlace place = top("throughput");
+    if (!made->throughput) {
+        config_comment_above(
+            comments, place,
+            "For a recommendation, give the records/s that one member can process. No\n"
+            "ordinary member was seen working on a backlog, so the input does not show it.");
+        if (best_consumer_rate(group) > 0) {
+            config_comment_above(comments, place, "It is at least %.12g.",
+                                 round_throughput(best_consumer_rate(group)));
+        }
+        config_comment_above(comments, place, "throughput: RECORDS_PER_SECOND");
+    } else if (made->config->throughput > 0) {
+        config_comment_above(
+            comments, place,
+            "Records/s that the fastest member processed, where members had a backlog. Assumed:\n"
+            "every record costs the same.");
+    }
+    config_comment_above(comments, top("target_utilisation"),
+                         "Keep the busiest member below this share of its throughput.");
+    if (group->produced > 0) {
+        config_comment_above(comments, top("traffic_scale"),
+                             "The answer is for today's traffic. To plan for growth too:\n"
+                             "traffic_scale: [1, 1.5, %g]",
+                             LARGEST_TRAFFIC_SCALE);
     }
 }
 
-static void write_choices(GString *yaml, const Diagnosis *diagnosis, const SweepPlan *plan)
+static void comment_on_unread_topics(const RealGroup *group, const Shape *shape,
+                                     ConfigComments *comments)
 {
-    if (plan->left_out->len > 0) {
-        say(yaml, "# With %s installed%s, you can list: ",
-            deployment_client(&diagnosis->deployment)->toolchain,
-            plan->needs_toolchain ? " and `client` set" : "");
-        append_algorithms(yaml, plan->left_out);
-        say(yaml, ".\n");
+    ConfigPlace place = {shape->name, "topics",
+                         shape_topic_count(shape) > 0 ? shape_topic(shape, 0)->name : NULL};
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        if (!group->topics[t].consumed) {
+            g_autoptr(GString) name = g_string_new(NULL);
+            text_append_yaml_quoted(name, group->topics[t].name);
+            config_comment_above(
+                comments, place, "%s: %d  (left out: %s)", name->str, group->topics[t].size,
+                group->topics_assumed ? "Kafka's own" : "no member holds any of it");
+        }
     }
-    append_algorithms(g_string_append(yaml, "assignors: ["), plan->assignors);
-    say(yaml,
-        "]\n# At rest, with one process lost, and with the history that a sticky assignor keeps.\n"
-        "events: [start, crash, %s]\nseeds: 20\n\n",
-        plan->is_large ? "\"surge-restart:25%\"" : "staggered-start, rolling-restart");
 }
 
-static void write_capacity(GString *yaml, const Diagnosis *diagnosis, const SweepPlan *plan)
+static void comment_on_rates(const Diagnosis *diagnosis, const MemberSet *set, const Shape *shape,
+                             ConfigComments *comments)
 {
     const RealGroup *group = diagnosis->group;
-    if (!plan->throughput) {
-        say(yaml,
-            "# For a recommendation, give the records/s that one member can process. No\n"
-            "# ordinary member was seen working on a backlog, so the input does not show it.\n");
-        if (best_consumer_rate(group) > 0) {
-            say(yaml, "# It is at least %s.\n", yaml_throughput(best_consumer_rate(group)).text);
+    ConfigPlace traffic = {shape->name, "traffic", NULL};
+    if (shape->has_traffic) {
+        config_comment_above(
+            comments, traffic,
+            "Records/s on each partition, measured over %.12g s. Assumed: that was a peak.",
+            round_rate(group->seconds));
+    } else {
+        config_comment_above(
+            comments, traffic,
+            "%s\nGive the records/s that the group receives:\ntraffic: RECORDS_PER_SECOND",
+            isnan(group->produced)
+                ? "Traffic was not measured: that takes two snapshots and --interval."
+                : "Nothing was produced between the snapshots.");
+    }
+    if (shape->has_throughput) {
+        config_comment_above(comments, (ConfigPlace){shape->name, "throughput", NULL},
+                             "Records/s of each topic that fill one member.");
+    }
+    for (guint t = 0; t < set->topics->len; t++) {
+        const RealTopic *topic = &group->topics[index_at(set->topics, t)];
+        const TopicPace *pace = &diagnosis->pace->topics[index_at(set->topics, t)];
+        int32_t measured = partitions_with_rates(group, topic);
+        if (measured < topic->size) {
+            config_comment_above(comments, (ConfigPlace){shape->name, "traffic", topic->name},
+                                 "Assumed: %s, for want of a rate on %d of its %d partitions.",
+                                 measured ? "the mean of the others" : "no traffic",
+                                 topic->size - measured, topic->size);
         }
-        say(yaml, "# throughput: RECORDS_PER_SECOND\n");
-    } else if (!isnan(diagnosis->pace->throughput)) {
-        say(yaml,
-            "# Records/s that the fastest member processed, where members had a backlog. Assumed:\n"
-            "# every record costs the same.\nthroughput: %s\n",
-            yaml_throughput(diagnosis->pace->throughput).text);
+        if (!pace->measured) {
+            config_comment_beside(
+                comments, (ConfigPlace){shape->name, "throughput", topic->name},
+                "Assumed: its readers keep up, and show only that it is %.12g or more.",
+                round_throughput(pace->fastest));
+        }
     }
-    say(yaml,
-        "# Keep the busiest member below this share of its throughput.\n"
-        "%starget_utilisation: %g\n",
-        plan->throughput ? "" : "# ", TARGET_LOAD);
-    if (group->produced > 0) {
-        say(yaml,
-            "# The answer is for today's traffic. To plan for growth too:\n# traffic_scale: [1, "
-            "1.5, %g]\n",
-            LARGEST_TRAFFIC_SCALE);
+}
+
+static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made, guint index,
+                             ConfigComments *comments)
+{
+    const RealGroup *group = diagnosis->group;
+    const MemberSet *set = member_set_at(made->sets, index);
+    const Shape *shape = made->config->shapes->pdata[index];
+    ConfigPlace topics = {shape->name, "topics", NULL};
+    if (made->sets->len > 1) {
+        config_comment_above(comments, topics, "Processes today: %d.",
+                             deployment_processes_in(&diagnosis->deployment, group, set));
     }
-    say(yaml, "\n");
+    if (group->topics_assumed) {
+        config_comment_above(comments, topics,
+                             "Assumed: the group reads every topic that was described.");
+    }
+    if (index == 0) {
+        comment_on_unread_topics(group, shape, comments);
+    }
+    if (!diagnosis->fits->stated) {
+        config_comment_above(comments, (ConfigPlace){shape->name, "subscriptions", NULL},
+                             "Assumed: %s",
+                             diagnosis->fits->subscriptions->len > 1
+                                 ? "members subscribe to these topics, as their layout suggests."
+                                 : "every member subscribes to every topic.");
+    }
+    comment_on_rates(diagnosis, set, shape, comments);
+    if (shape->rack_count > 0) {
+        config_comment_above(
+            comments, (ConfigPlace){shape->name, "racks", NULL},
+            "Its partitions are led from %d racks. Assumed: the replicas, and that the\n"
+            "consumers are spread over those racks. Add zone-loss to events to survive one.",
+            shape->rack_count);
+    }
 }
 
 static char *config_for(const Diagnosis *diagnosis)
 {
-    const RealGroup *group = diagnosis->group;
-    g_autoptr(SweepPlan) plan = sweep_plan_make(diagnosis);
-    GString *yaml = g_string_new("# Written by assignbench inspect. Run it with: assignbench run "
-                                 "FILE\ntitle: ");
-    g_autofree char *name = words_shorten(group->name ? group->name : "group", MAX_TITLE_COLUMNS);
-    g_autofree char *title = g_strconcat("Capacity of ", name, NULL);
-    text_append_yaml_quoted(yaml, title);
-    say(yaml, "\n\n");
-    if (plan->needs_toolchain) {
-        say(yaml,
-            "# Assumed: the Java client's %s stands in for this client's, though it may place\n"
-            "# partitions otherwise. With %s installed, uncomment the next line to run the real "
-            "one.\n"
-            "# client: %s\n",
-            plan->today->algorithm, deployment_client(&diagnosis->deployment)->toolchain,
-            deployment_client(&diagnosis->deployment)->name);
-    } else if (diagnosis->deployment.assigns_itself && plan->today == descriptor_of("range")) {
-        say(yaml, "client: kafka-streams\n");
-    } else if (diagnosis->deployment.client) {
-        say(yaml, "client: %s\n", deployment_client(&diagnosis->deployment)->name);
-    } else {
-        say(yaml, "# Assumed: the Java client. If it is another, name it with `client`.\n");
+    g_autoptr(GroupConfig) made = group_config_new(diagnosis);
+    g_autoptr(ConfigComments) comments = config_comments_new();
+    config_comment_above(comments, top(NULL),
+                         "Written by assignbench inspect. Run it with: assignbench run FILE");
+    comment_on_client(diagnosis, made, comments);
+    comment_on_today(diagnosis, made, comments);
+    comment_on_sweep(made, comments);
+    comment_on_capacity(diagnosis->group, made, comments);
+    for (guint s = 0; s < made->sets->len; s++) {
+        comment_on_shape(diagnosis, made, s, comments);
     }
-    write_current(yaml, diagnosis, plan);
-    write_consumers(yaml, diagnosis, plan);
-    write_choices(yaml, diagnosis, plan);
-    write_capacity(yaml, diagnosis, plan);
-    append_shapes(yaml, diagnosis, plan);
-    return g_string_free(yaml, FALSE);
+    return config_write(made->config, NULL, comments);
 }
 
 const Diagnosis *diagnoses_only_one(const GPtrArray *diagnoses, const char *flag, GError **error)

@@ -1,7 +1,7 @@
 /* A real group's loads, for the weighted assignor. */
 #include <math.h>
 
-#include "inspect/diagnose/sweep_plan.h"
+#include "inspect/diagnose/group_config.h"
 #include "report/inspect/inspection_report.h"
 #include "results/loads_file.h"
 
@@ -17,11 +17,11 @@ char *diagnoses_to_loads(const GPtrArray *diagnoses, GError **error)
                                 "older first, and the --interval between them");
         return NULL;
     }
-    g_autoptr(SweepPlan) plan = sweep_plan_make(diagnosis);
+    g_autoptr(GroupConfig) made = group_config_new(diagnosis);
     GString *text = g_string_new(LOADS_FILE_HEADER);
     for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
         if (group->topics[row->topic].consumed && !isnan(row->produced)) {
-            double throughput = plan->throughput ? plan->throughput[row->topic] : 1;
+            double throughput = made->throughput ? made->throughput[row->topic] : 1;
             loads_file_add_row(text, group->topics[row->topic].name, row->number,
                                row->produced / throughput);
         }

@@ -1,184 +1,58 @@
 #include "review/capacity/advice_config.h"
 
-#include <string.h>
+#include "config/config_write.h"
 
-#include "answer/finding.h"
-#include "io/text.h"
-
-enum {
-    RATES_PER_LINE = 8,
-};
-
-/* The keys that the advice decides. All others are copied as they were written. */
-static const char *const DECIDED_KEYS[] = {"shapes",     "topic_size", "traffic_scale", "consumers",
-                                           "membership", "settings",   "assignors",     "seeds",
-                                           "current",    NULL};
-static const char *const DECIDED_SHAPE_KEYS[] = {"topics", "traffic", "throughput", NULL};
-
-static void write_text(GString *yaml, const char *text)
+static GArray *axis_of(const void *value, guint size)
 {
-    bool plain = g_ascii_isalnum(*text) &&
-                 strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-+/") == strlen(text);
-    if (plain) {
-        g_string_append(yaml, text);
-    } else {
-        text_append_yaml_quoted(yaml, text);
-    }
+    return g_array_append_vals(g_array_new(FALSE, FALSE, size), value, value != NULL);
 }
 
-/* Its depth is within DOCUMENT_MAX_DEPTH. */
-static void write_node(GString *yaml, const Node *node)
+static ConfigComments *comment_on_advice(const Shape *shape, const Shape *before)
 {
-    if (node->kind == NODE_TEXT) {
-        write_text(yaml, node->text);
-        return;
-    }
-    g_string_append_c(yaml, node->kind == NODE_MAP ? '{' : '[');
-    for (guint i = 0; i < node_size(node); i++) {
-        say(yaml, "%s", i > 0 ? ", " : "");
-        if (node->kind == NODE_MAP) {
-            write_text(yaml, node_item(node, i)->key);
-            say(yaml, ": ");
-        }
-        write_node(yaml, node_item(node, i));
-    }
-    g_string_append_c(yaml, node->kind == NODE_MAP ? '}' : ']');
-}
-
-static void write_key(GString *yaml, const char *indent, const char *key)
-{
-    say(yaml, "%s", indent);
-    write_text(yaml, key);
-    say(yaml, ":");
-}
-
-static void copy_keys(GString *yaml, const char *indent, const Node *map,
-                      const char *const *decided)
-{
-    for (guint i = 0; i < node_size(map); i++) {
-        const Node *entry = node_item(map, i);
-        if (!g_strv_contains(decided, entry->key)) {
-            write_key(yaml, indent, entry->key);
-            say(yaml, " ");
-            write_node(yaml, entry);
-            say(yaml, "\n");
-        }
-    }
-}
-
-static void write_topics(GString *yaml, const Shape *shape, const Shape *before)
-{
-    if (shape->per_consumer > 0) {
-        say(yaml, "    topics: %dx*%d\n", shape_topic_count(shape), shape->per_consumer);
-        return;
-    }
-    say(yaml, "    topics:\n");
+    ConfigComments *comments = config_comments_new();
+    config_comment_above(comments, (ConfigPlace){0},
+                         "The advice, applied. To check it: assignbench run FILE");
+    config_comment_beside(comments, (ConfigPlace){.key = "consumers"}, "pods");
+    config_comment_beside(comments, (ConfigPlace){.key = "current"}, "as if it were deployed");
+    config_comment_beside(comments, (ConfigPlace){.key = "seeds"},
+                          "not those that chose the advice");
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        const TopicPlan *topic = shape_topic(shape, t);
-        write_key(yaml, "      ", topic->name);
-        say(yaml, " %d", topic->least);
-        if (topic->most > topic->least) {
-            say(yaml, "..%d", topic->most);
-        }
-        if (topic->least != shape_topic(before, t)->least) {
-            say(yaml, "  # grown from %d", shape_topic(before, t)->least);
-        }
-        say(yaml, "\n");
-    }
-}
-
-static void write_rates(GString *yaml, const Traffic *traffic)
-{
-    const GArray *listed = traffic->per_partition;
-    for (guint p = 0; listed && p < listed->len; p++) {
-        const char *separator = p % RATES_PER_LINE ? ", " : ",\n        ";
-        say(yaml, "%s%.12g", p == 0 ? " [" : separator, g_array_index(listed, double, p));
-    }
-    if (listed) {
-        say(yaml, "]\n");
-    } else if (traffic->skew > 0) {
-        say(yaml, " {rate: %.12g, skew: %.12g}\n", traffic->rate, traffic->skew);
-    } else {
-        say(yaml, " %.12g\n", traffic->rate);
-    }
-}
-
-static void write_traffic(GString *yaml, const Shape *shape)
-{
-    say(yaml, "    traffic:");
-    if (shape->traffic.rate > 0) {
-        write_rates(yaml, &shape->traffic);
-        return;
-    }
-    say(yaml, "\n");
-    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        write_key(yaml, "      ", shape_topic(shape, t)->name);
-        write_rates(yaml, &shape_topic(shape, t)->traffic);
-    }
-}
-
-static void write_throughputs(GString *yaml, const Shape *shape)
-{
-    say(yaml, "%s", shape->has_throughput ? "    throughput:\n" : "");
-    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        if (shape_topic(shape, t)->throughput > 0) {
-            write_key(yaml, "      ", shape_topic(shape, t)->name);
-            say(yaml, " %.12g\n", shape_topic(shape, t)->throughput);
+        const TopicPlan *topic = shape_topic(before, t);
+        if (shape_topic(shape, t)->least != topic->least) {
+            config_comment_beside(comments, (ConfigPlace){shape->name, "topics", topic->name},
+                                  "grown from %d", topic->least);
         }
     }
-}
-
-/* A shape with traffic is always a map, under its name in `shapes` or in a list of such maps. */
-static const Node *find_shape(const Node *shapes, const char *name)
-{
-    const Node *found = node_get(shapes, name);
-    for (guint i = 0; !found && shapes->kind == NODE_LIST && i < node_size(shapes); i++) {
-        found = find_shape(node_item(shapes, i), name);
-    }
-    return found;
-}
-
-static void write_settings(GString *yaml, const Settings *settings)
-{
-    Settings defaults = settings_of_client(settings->client, settings->name);
-    const char *separator = "";
-    say(yaml, "settings: {");
-    for (const SettingType *type = SETTING_TYPES; type->key; type++) {
-        if (settings_written(settings, type) != settings_written(&defaults, type)) {
-            g_autofree char *value = settings_text(settings, type);
-            say(yaml, "%s%s: %s", separator, type->key, value);
-            separator = ", ";
-        }
-    }
-    say(yaml, "}\n");
+    return comments;
 }
 
 char *advice_config_write(const Search *search, const Node *root, const Setup *setup)
 {
-    GString *yaml = g_string_new("# The advice, applied. To check it: assignbench run FILE\n");
-    int64_t first_seed = rehearser_first_seed(search->rehearser, SEEDS_CONFIRMING);
-    say(yaml, "consumers: %d  # pods\nassignors: ", setup->pods);
-    write_text(yaml, setup->spec->label);
-    say(yaml, "\nmembership: %s\n", setup->is_static ? "static" : "dynamic");
-    /* At another scale, `current` would add today's traffic to the sweep. */
-    if (setup->scale == 1) {
-        say(yaml, "current: {consumers: %d%s}  # as if it were deployed\n", setup->pods,
-            setup->is_static ? ", membership: static" : "");
-    }
+    g_autoptr(GPtrArray) shapes = g_ptr_array_new();
+    g_ptr_array_add(shapes, (Shape *)setup->shape);
+    g_autoptr(GArray) sizes = axis_of(NULL, sizeof(int32_t));
+    g_autoptr(GArray) scales = axis_of(&setup->scale, sizeof setup->scale);
+    g_autoptr(GArray) pods = axis_of(&setup->pods, sizeof setup->pods);
+    g_autoptr(GArray) memberships = axis_of(&setup->is_static, sizeof setup->is_static);
+    g_autoptr(GArray) settings = axis_of(setup->settings, sizeof *setup->settings);
+    g_autoptr(GArray) assignors = axis_of(setup->spec, sizeof *setup->spec);
     if (setup->settings) {
-        write_settings(yaml, setup->settings);
+        g_array_index(settings, Settings, 0).name = UNNAMED_SETTINGS;
     }
-    say(yaml, "traffic_scale: %.15g\n", setup->scale);
-    say(yaml, "seeds: %lld..%lld  # not those that chose the advice\n", (long long)first_seed,
-        (long long)(first_seed + search->rehearser->seed_count - 1));
-    copy_keys(yaml, "", root, DECIDED_KEYS);
-
-    const Shape *shape = setup->shape;
-    write_key(yaml, "shapes:\n  ", shape->name);
-    say(yaml, "\n");
-    write_topics(yaml, shape, search->base.shape);
-    write_throughputs(yaml, shape);
-    copy_keys(yaml, "    ", find_shape(node_get(root, "shapes"), shape->name), DECIDED_SHAPE_KEYS);
-    write_traffic(yaml, shape);
-    return g_string_free(yaml, FALSE);
+    /* This copy borrows all that it points to. */
+    Config advised = *search->config;
+    advised.shapes = shapes;
+    advised.topic_sizes = sizes;
+    advised.traffic_scales = scales;
+    advised.consumers = pods;
+    advised.memberships = memberships;
+    advised.settings = settings;
+    advised.assignors = assignors;
+    advised.first_seed = rehearser_first_seed(search->rehearser, SEEDS_CONFIRMING);
+    advised.seed_count = search->rehearser->seed_count;
+    /* At another scale, `current` would add today's traffic to the sweep. */
+    advised.current =
+        (Current){setup->scale == 1 ? setup->pods : 0, setup->spec->label, setup->is_static, NULL};
+    g_autoptr(ConfigComments) comments = comment_on_advice(setup->shape, search->base.shape);
+    return config_write(&advised, root, comments);
 }
