@@ -1,4 +1,4 @@
-# What a deploy costs, and what each remedy saves. docs/clock.md reads the results for 20 consumers.
+# What a deploy costs, and what each remedy saves. See docs/deploys.md.
 title: What a deploy costs
 
 shapes:

@@ -1,5 +1,5 @@
 # KAFKA-16277: when a second member joins, cooperative-sticky up to 3.7.0 hands over one whole
-# topic. See docs/real-clients.md.
+# topic. See bench/RESULTS.md.
 #
 #   assignbench run configs/kafka-releases.yaml \
 #     --external 3.7.0='bench/kafka/serve --version 3.7.0' \

@@ -1,5 +1,5 @@
 # Moving a running group to cooperative-sticky. From range alone it takes two deploys, and the
-# one-deploy move is refused; from the client's default list, one is enough. See docs/migration.md.
+# one-deploy move is refused; from the client's default list, one is enough. See docs/deploys.md.
 title: Moving to cooperative-sticky
 
 shapes:

@@ -34,6 +34,10 @@ install(PROGRAMS bench/kafka/serve DESTINATION ${adapters_dir}/kafka)
 install(FILES bench/kafka/build.sh bench/kafka/pom.xml DESTINATION ${adapters_dir}/kafka)
 install(DIRECTORY bench/kafka/src DESTINATION ${adapters_dir}/kafka)
 install(DIRECTORY docs examples TYPE DOC)
+# The manual links to these.
+install(FILES bench/README.md bench/RESULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
+install(FILES bench/league/FAULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench/league)
+install(DIRECTORY bench/charts DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
 install(FILES ${PROJECT_BINARY_DIR}/assignbench.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES ${PROJECT_BINARY_DIR}/assignbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

@@ -40,7 +40,7 @@ adapter_usage() {
     cat <<EOF
 usage: serve [--version X | --source DIR] [--lint]
 
-Answers assignor requests on stdin with $client's own code. See docs/adapters.md.
+Answers assignor requests on stdin with $client's own code. See docs/clients.md.
 
   --version X   the release, $2 or later (default $1)
   --source DIR  your own checkout of $client, in place of a release

@@ -1,5 +1,5 @@
 // Command serve puts a Go client's assignors behind the assignor protocol. go.sh builds it from this
-// folder and the client's, which defines rebalance. See docs/adapters.md.
+// folder and the client's, which defines rebalance. See bench/README.md.
 package main
 
 import (

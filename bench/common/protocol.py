@@ -1,4 +1,4 @@
-"""The assignor protocol, for the adapters of Python clients. See docs/adapters.md."""
+"""The assignor protocol, for the adapters of Python clients. See bench/README.md."""
 
 import json
 import logging

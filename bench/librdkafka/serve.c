@@ -1,4 +1,4 @@
-/* The assignor protocol, for librdkafka's adapter. See docs/adapters.md. */
+/* The assignor protocol, for librdkafka's adapter. See bench/README.md. */
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Measures the speed targets; see docs/performance.md. It is started by the script `run`. */
+/* Measures the speed targets; see bench/RESULTS.md. It is started by the script `run`. */
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>

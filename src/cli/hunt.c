@@ -75,7 +75,7 @@ static GStrv parse_flags(char **arguments, HuntFlags *flags, GError **error)
         .summary =
             "Searches small groups for crashes, hangs, invalid answers and other faults of an\n"
             "assignor, and shrinks each to a minimal request. Exits 1 if it finds a fault or\n"
-            "a difference. See docs/hunt.md.",
+            "a difference. See docs/external.md.",
         .example = "assignbench hunt librdkafka/cooperative-sticky",
         .options = options,
     };

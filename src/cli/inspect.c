@@ -262,7 +262,7 @@ static GStrv parse_flags(char **arguments, InspectFlags *flags, GError **error)
             "Diagnoses consumer groups, from a cluster, which it only reads, or from files:\n"
             "the output of kafka-consumer-groups --describe or rpk, an exporter's metrics,\n"
             "or what --save wrote. Name older files first; - is stdin.\n"
-            "See docs/inspect.md and docs/inspect-input.md.",
+            "See docs/inspect.md.",
         .example = "assignbench inspect --bootstrap-server localhost:9092 --group checkout",
         .options = options,
     };

@@ -86,7 +86,7 @@ bool command_serve(char **arguments, GError **error)
     const Usage usage = {
         .operands = "",
         .summary = "Runs the built-in assignors on JSON requests from stdin, one per line, and\n"
-                   "answers each with a line on stdout. See docs/protocol.md.",
+                   "answers each with a line on stdout. See docs/external.md.",
         .example = "assignbench serve < requests.jsonl",
         .options = options,
     };

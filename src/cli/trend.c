@@ -22,7 +22,7 @@ bool command_trend(char **arguments, GError **error)
                          .max_operands = G_MAXINT,
                          .summary = "Charts stored results in the order of time, marks lasting "
                                     "steps, and exports\nruntimes as Google Benchmark's JSON. See "
-                                    "docs/trend.md.",
+                                    "docs/regressions.md.",
                          .example = "assignbench trend history/* -o out/trend",
                          .options = options};
     g_auto(GStrv) folders = parse_command_line(arguments, &usage, error);

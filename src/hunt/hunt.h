@@ -1,4 +1,4 @@
-/* Searching for the smallest requests on which an assignor goes wrong; see docs/hunt.md. */
+/* Searching for the smallest requests on which an assignor goes wrong; see docs/external.md. */
 #ifndef HUNT_HUNT_H
 #define HUNT_HUNT_H
 

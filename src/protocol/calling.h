@@ -1,4 +1,4 @@
-/* The calling side of the assignor protocol (docs/protocol.md): requests out, answers in. Both are
+/* The calling side of the assignor protocol (docs/external.md): requests out, answers in. Both are
  * text in memory, handled without a JSON value per partition. */
 #ifndef PROTOCOL_CALLING_H
 #define PROTOCOL_CALLING_H

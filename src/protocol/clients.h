@@ -58,7 +58,7 @@ typedef struct {
     const char *select_static; /* The one that gives a member its instance id, or NULL. */
 
     Stepping stepping;
-    bool checked_on_broker; /* Its steps on the clock; see docs/model-check.md. */
+    bool checked_on_broker; /* Its steps on the clock; see bench/RESULTS.md. */
     bool has_static_members;
     bool has_max_poll_records;
     /* Without it, a slow member leaves only when a rebalance times out waiting for it, and the

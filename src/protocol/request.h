@@ -1,4 +1,4 @@
-/* The serving side of the assignor protocol (docs/protocol.md): requests in, answers out. */
+/* The serving side of the assignor protocol (docs/external.md): requests in, answers out. */
 #ifndef PROTOCOL_REQUEST_H
 #define PROTOCOL_REQUEST_H
 

@@ -1,4 +1,4 @@
-/* The file that the Java plug-in's weighted assignor reads (docs/plug-in.md). */
+/* The file that the Java plug-in's weighted assignor reads (docs/assignors.md). */
 #ifndef RESULTS_LOADS_FILE_H
 #define RESULTS_LOADS_FILE_H
 

@@ -1,4 +1,4 @@
-/* How far the clock can be trusted. The figures are those of docs/model-check.md. */
+/* How far the clock can be trusted. The figures are those of bench/RESULTS.md. */
 #ifndef REVIEW_CLOCK_ERROR_H
 #define REVIEW_CLOCK_ERROR_H
 

@@ -42,7 +42,7 @@ static Finding *state_verdict(const Review *review, const ShapeReview *shape,
     if (review->manifest->externals->len == 0 && descriptor_of(slowest->name)->built_in) {
         say(verdict->remedy,
             "These are the times of this tool's own C, and a real client's can be far "
-            "longer. To measure one, see docs/real-clients.md.");
+            "longer. To measure one, see docs/clients.md.");
     } else if (noticeable) {
         say(verdict->remedy, "Every rebalance waits that long. At this size, avoid %s.",
             slowest->name);

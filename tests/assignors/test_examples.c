@@ -154,7 +154,7 @@ static int32_t *read_owners(const char *answer, int32_t partitions)
     return owner;
 }
 
-/* docs/fidelity.md says how to record the answers again. */
+/* bench/README.md says how to record the answers again. */
 static void assert_replays(const char *request_path, const char *answer_path)
 {
     g_auto(GStrv) requests = read_lines(request_path);

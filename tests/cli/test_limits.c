@@ -1,4 +1,4 @@
-/* The limits of docs/limits.md, each met under a 2 GB cap on memory. */
+/* The limits of docs/long-runs.md, each met under a 2 GB cap on memory. */
 #include "support/harness.h"
 
 /* The sanitizers reserve terabytes of address space. */

@@ -1,4 +1,4 @@
-/* The clock against the trials recorded on a real broker (docs/model-check.md). */
+/* The clock against the trials recorded on a real broker (bench/RESULTS.md). */
 #include "support/harness.h"
 
 static void assert_comparison(const char *arguments, int status)

@@ -1,4 +1,4 @@
-/* A file of rates, as Prometheus, Grafana or a spreadsheet saves it (docs/traffic.md). */
+/* A file of rates, as Prometheus, Grafana or a spreadsheet saves it (docs/capacity.md). */
 #ifndef CONFIG_TRAFFIC_TRAFFIC_FILE_H
 #define CONFIG_TRAFFIC_TRAFFIC_FILE_H
 

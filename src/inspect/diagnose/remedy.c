@@ -185,7 +185,7 @@ void advise_weighted(const Examination *exam, const WhatIf *what_if, Finding *ca
     if (tried.busiest <= SAFE_LOAD) {
         say(cause->remedy,
             " Or keep today's members, and place partitions by their load with the weighted "
-            "plug-in (docs/plug-in.md) and --write-loads: the busiest then runs at %s.",
+            "plug-in (docs/assignors.md) and --write-loads: the busiest then runs at %s.",
             amount_percent(tried.busiest).text);
         finding_set_figure(cause, "weighted_load", tried.busiest);
     }

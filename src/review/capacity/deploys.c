@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "protocol/client_choice.h"
 #include "review/capacity/phrases.h"
 #include "sizing/search.h"
-#include "protocol/client_choice.h"
 
 void deploys_add_step(GArray *steps, const char *id, const char *paste, const char *text, ...)
 {
@@ -99,7 +99,7 @@ static void add_plug_in(GArray *steps, const Descriptor *choice)
     bool wants_loads = choice->traits & TRAIT_WANTS_LOADS;
     deploys_add_step(
         steps, "plug-in", wants_loads ? "assignbench.loads.file=/etc/kafka/loads.csv" : NULL,
-        "Put assignbench's plug-in jar on the consumers' class path; see docs/plug-in.md.%s",
+        "Put assignbench's plug-in jar on the consumers' class path; see docs/assignors.md.%s",
         wants_loads ? " Give each pod this shape's loads-*.csv from the results." : "");
 }
 

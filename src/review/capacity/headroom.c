@@ -52,7 +52,7 @@ static void say_how(const Search *search, const Option *advised, const Option *o
     if (search->client == JAVA_CLIENT && same_group_protocol(in_use->spec->label, name)) {
         say(finding->remedy,
             "If you can add a jar to the consumers, add %s to assignors and run again for the "
-            "steps. docs/plug-in.md describes the jar.",
+            "steps. docs/assignors.md describes the jar.",
             name);
     } else {
         say(finding->evidence, " This group cannot run it: it is a plug-in for the Java client on "

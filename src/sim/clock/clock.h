@@ -1,4 +1,5 @@
-/* The clocked driver: plays a script as consumers and a coordinator would live it (docs/clock.md).
+/* The clocked driver: plays a script as consumers and a coordinator would live it
+ * (docs/deploys.md).
  */
 #ifndef SIM_CLOCK_CLOCK_H
 #define SIM_CLOCK_CLOCK_H

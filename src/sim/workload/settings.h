@@ -1,4 +1,4 @@
-/* What the clock needs to know of the consumers, the broker and the deploy (docs/clock.md). */
+/* What the clock needs to know of the consumers, the broker and the deploy (docs/deploys.md). */
 #ifndef SIM_WORKLOAD_SETTINGS_H
 #define SIM_WORKLOAD_SETTINGS_H
 

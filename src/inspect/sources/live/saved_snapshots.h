@@ -1,5 +1,5 @@
 /* The JSON in which snapshots of a cluster are saved. A live run reads them in this form too, so
- * the saved file gives the same diagnosis. docs/inspect-input.md describes it. */
+ * the saved file gives the same diagnosis. docs/inspect.md describes it. */
 #ifndef INSPECT_SOURCES_LIVE_SAVED_SNAPSHOTS_H
 #define INSPECT_SOURCES_LIVE_SAVED_SNAPSHOTS_H
 
