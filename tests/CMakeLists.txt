@@ -29,4 +29,9 @@ target_compile_definitions(install_install PRIVATE BINARY_DIR="${PROJECT_BINARY_
                            CMAKE_COMMAND="${CMAKE_COMMAND}" C_COMPILER="${compiler}")
 add_dependencies(install_install manual)
 
+add_executable(print-reference docs/print_reference.c)
+target_link_libraries(print-reference PRIVATE assignbench_tool)
+target_compile_definitions(docs_manual PRIVATE PRINT_REFERENCE="$<TARGET_FILE:print-reference>")
+add_dependencies(docs_manual print-reference)
+
 add_subdirectory(fuzz)

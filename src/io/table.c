@@ -156,6 +156,8 @@ static void markdown_cell(GString *row, const TableCell *cell)
     g_string_append_printf(row, "| %s", bold);
     if (cell->style & CELL_CODE) {
         markdown_append_code(row, cell->text, true);
+    } else if (cell->style & CELL_MARKDOWN) {
+        g_string_append(row, text);
     } else {
         markdown_append_text(row, text);
     }

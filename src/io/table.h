@@ -10,11 +10,12 @@ typedef struct Table Table;
 /* Styles can be combined with `|`. A medium ignores those that it cannot show. */
 typedef enum {
     CELL_PLAIN = 0,
-    CELL_LABEL = 1 << 0,  /* Text that a page keeps on one line. */
-    CELL_LIST = 1 << 1,   /* Numbers that a page may wrap. */
-    CELL_CODE = 1 << 2,   /* A user's own text, which Markdown must not link. */
-    CELL_BEST = 1 << 3,   /* Green on a page, and bold in Markdown and LaTeX. */
-    CELL_FAILED = 1 << 4, /* Red on a page. */
+    CELL_LABEL = 1 << 0,    /* Text that a page keeps on one line. */
+    CELL_LIST = 1 << 1,     /* Numbers that a page may wrap. */
+    CELL_CODE = 1 << 2,     /* A user's own text, which Markdown must not link. */
+    CELL_BEST = 1 << 3,     /* Green on a page, and bold in Markdown and LaTeX. */
+    CELL_FAILED = 1 << 4,   /* Red on a page. */
+    CELL_MARKDOWN = 1 << 5, /* The tool's own Markdown, which that writer leaves as it is. */
 } CellStyle;
 
 typedef enum {
