@@ -2,8 +2,8 @@
 
 #include "cli/commands.h"
 #include "cli/run_notices.h"
+#include "cli/stages.h"
 #include "io/files.h"
-#include "report/report.h"
 #include "results/folder.h"
 
 static bool check_output(const char *folder, char **shards, GError **error)
@@ -42,8 +42,8 @@ bool command_merge(char **arguments, GError **error)
         merge ? results_folder_open(folder, OUTPUT_WHOLE, error) : NULL;
     int64_t counts[RUN_STATUS_COUNT] = {0};
     if (!output || !merge_write(merge, output, counts, error) ||
-        !report_write(output->stage, output, &(ReportOptions){no_charts, png, pdf}, stdout,
-                      error)) {
+        !stage_review_and_report(output->stage, output, &(ReportOptions){no_charts, png, pdf},
+                                 stdout, error)) {
         return false;
     }
     print_failures(counts);

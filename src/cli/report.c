@@ -1,6 +1,6 @@
-#include "report/report.h"
 
 #include "cli/commands.h"
+#include "cli/stages.h"
 #include "results/folder.h"
 
 bool command_report(char **arguments, GError **error)
@@ -18,6 +18,6 @@ bool command_report(char **arguments, GError **error)
     g_auto(GStrv) operands = parse_command_line(arguments, &usage, error);
     g_autoptr(OutputFolder) output =
         operands ? results_folder_open(operands[0], OUTPUT_REPORT, error) : NULL;
-    return output && report_write(output->folder, output, &(ReportOptions){no_charts, png, pdf},
-                                  stdout, error);
+    return output && stage_review_and_report(output->folder, output,
+                                             &(ReportOptions){no_charts, png, pdf}, stdout, error);
 }

@@ -3,12 +3,10 @@
 #include "cli/commands.h"
 #include "cli/run_notices.h"
 #include "cli/shipped.h"
+#include "cli/stages.h"
 #include "config/yaml/values.h"
 #include "io/text.h"
-#include "report/report.h"
 #include "results/folder.h"
-#include "review/autoscaling/autoscaling.h"
-#include "review/capacity/advise.h"
 #include "sweep/shard.h"
 #include "sweep/sweep_folder.h"
 #include "sweep/traffic_record.h"
@@ -71,18 +69,10 @@ static GStrv parse_flags(char **arguments, RunFlags *flags, GError **error)
     return parse_command_line(arguments, &usage, error);
 }
 
-static bool advise_on_all(const Config *config, const SweepOptions *options, const char *folder,
-                          GError **error)
-{
-    return advise(config, options, folder, error) &&
-           autoscaling_advise(config, options, folder, error);
-}
-
 static bool choose_options(const RunFlags *flags, SweepOptions *options, GError **error)
 {
     *options = (SweepOptions){.jobs = flags->timing ? 1 : (int)g_get_num_processors(),
-                              .careful_timing = flags->timing,
-                              .advise = advise_on_all};
+                              .careful_timing = flags->timing};
     Node jobs = node_from_flag("--jobs", flags->jobs);
     if (flags->jobs && !value_count(&jobs, jobs.text, MAX_JOBS, &options->jobs, error)) {
         return false;
@@ -202,10 +192,12 @@ static bool sweep_into(OutputFolder *output, const RunFlags *flags, const Config
     int64_t counts[RUN_STATUS_COUNT] = {0};
     const ReportOptions report = {flags->no_charts, flags->png, flags->pdf};
     advise_on_interrupt(true);
-    bool done =
-        sweep_folder_fill(output, manifest, config, &census, options, counts, error) &&
-        (options->shard.count > 0 ? publish_shard(output, options->shard, error)
-                                  : report_write(output->stage, output, &report, stdout, error));
+    bool done = sweep_folder_fill(output, manifest, config, &census, options, counts, error) &&
+                (options->shard.index > 1 || stage_advise(config, options, output->stage, error)) &&
+                sweep_folder_seal(output, manifest, error) &&
+                (options->shard.count > 0
+                     ? publish_shard(output, options->shard, error)
+                     : stage_review_and_report(output->stage, output, &report, stdout, error));
     advise_on_interrupt(false);
     if (done) {
         print_failures(counts);

@@ -29,19 +29,19 @@ enum {
 };
 
 static const struct {
-    const char *id;
+    FindingId kind;
     const char *title;
 } KINDS[SYMPTOM_KIND_COUNT] = {
-    [SYMPTOM_CRASH] = {"crash", "It crashes"},
-    [SYMPTOM_ERROR] = {"error", "It throws or returns an error"},
-    [SYMPTOM_HANG] = {"hang", "It hangs"},
-    [SYMPTOM_INVALID] = {"invalid", "Its answer is invalid"},
-    [SYMPTOM_UNSETTLED] = {"unsettled", "The group never settles"},
-    [SYMPTOM_STALE_CLAIM] = {"stale-claim", "A stale claim beats a newer one"},
-    [SYMPTOM_DIFFERENCE] = {"difference", "The two assignors differ"},
-    [SYMPTOM_BALANCE_GAP] = {"balance-gap", "The widest gap from the best balance"},
-    [SYMPTOM_SPREAD_GAP] = {"spread-gap", "The widest gap from the best spread of a topic"},
-    [SYMPTOM_MOVES_GAP] = {"moves-gap", "The widest gap from the fewest moves"},
+    [SYMPTOM_CRASH] = {KIND_CRASH, "It crashes"},
+    [SYMPTOM_ERROR] = {KIND_ERROR, "It throws or returns an error"},
+    [SYMPTOM_HANG] = {KIND_HANG, "It hangs"},
+    [SYMPTOM_INVALID] = {KIND_INVALID, "Its answer is invalid"},
+    [SYMPTOM_UNSETTLED] = {KIND_UNSETTLED, "The group never settles"},
+    [SYMPTOM_STALE_CLAIM] = {KIND_STALE_CLAIM, "A stale claim beats a newer one"},
+    [SYMPTOM_DIFFERENCE] = {KIND_DIFFERENCE, "The two assignors differ"},
+    [SYMPTOM_BALANCE_GAP] = {KIND_BALANCE_GAP, "The widest gap from the best balance"},
+    [SYMPTOM_SPREAD_GAP] = {KIND_SPREAD_GAP, "The widest gap from the best spread of a topic"},
+    [SYMPTOM_MOVES_GAP] = {KIND_MOVES_GAP, "The widest gap from the fewest moves"},
 };
 
 /* All that is known of one fault, or of one kind of gap. */
@@ -324,19 +324,20 @@ static void add_finding(Hunt *hunt, const Lead *lead, int nth_of_kind)
     const Symptom *symptom = lead->best;
     const AbGroup *group = symptom->specimen->group;
     bool is_gap = symptom_is_gap(symptom);
-    g_autofree char *id = nth_of_kind == 1
-                              ? g_strdup(KINDS[symptom->kind].id)
-                              : g_strdup_printf("%s-%d", KINDS[symptom->kind].id, nth_of_kind);
     Finding *finding =
-        findings_add(hunt->findings, g_intern_string(id), is_gap ? FINDING_NOTE : FINDING_PROBLEM,
-                     "%s", KINDS[symptom->kind].title);
+        findings_add(hunt->findings, KINDS[symptom->kind].kind,
+                     is_gap ? FINDING_NOTE : FINDING_PROBLEM, "%s", KINDS[symptom->kind].title);
+    if (nth_of_kind > 1) {
+        g_autofree char *id = g_strdup_printf("%s-%d", finding->id, nth_of_kind);
+        finding->id = g_intern_string(id);
+    }
     say(finding->evidence, "%s", symptom->reason);
     if (!lead->is_confirmed) {
         say(finding->evidence,
             "\nA new process did not do this again once the request was shrunk, so it is given as "
             "it was seen. The fault may depend on chance, or on earlier requests.");
     }
-    finding_set_name(finding, "kind", KINDS[symptom->kind].id);
+    finding_set_name(finding, "kind", FINDING_KINDS[finding->kind].id);
     finding_set_figure(finding, "members", group->member_count);
     finding_set_figure(finding, "topics", group->topic_count);
     finding_set_figure(finding, "partitions", group->partition_count);

@@ -11,7 +11,7 @@ typedef struct {
     const char *at;
     const char *end;
     const AbGroup *group;
-    const Answer *answer;
+    const Reply *answer;
     json_t *fields; /* Those read so far; the assignment is there as `true`. */
     bool is_invalid;
 } Scanner;
@@ -198,7 +198,7 @@ static bool read_nanos(const json_t *list, int32_t repeat, GArray *nanos)
     return nanos->len >= 1 && nanos->len <= (guint)repeat;
 }
 
-static bool check_fields(const json_t *fields, int32_t repeat, const Answer *answer)
+static bool check_fields(const json_t *fields, int32_t repeat, const Reply *answer)
 {
     const json_t *error = json_object_get(fields, "error");
     if (error && !json_is_null(error)) {
@@ -219,7 +219,7 @@ static bool check_fields(const json_t *fields, int32_t repeat, const Answer *ans
 }
 
 AbStatus answer_parse(const char *text, size_t length, const AbGroup *group, int32_t repeat,
-                      const Answer *answer)
+                      const Reply *answer)
 {
     for (int32_t p = 0; p < group->partition_count; p++) {
         answer->owner[p] = AB_NOBODY;

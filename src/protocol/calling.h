@@ -20,12 +20,12 @@ typedef struct {
     int32_t *owner;  /* One per partition. */
     GArray *nanos;   /* Of int64_t: at least one time, and at most `repeat`. */
     GString *reason; /* After a failure. */
-} Answer;
+} Reply;
 
 /* Reads any bytes as the answer to a request. AB_ERROR if they are no answer or an {"error"};
  * AB_INVALID if they cannot be written as one owner per partition. The rules of assignment are
  * left to ab_validate(). */
 AbStatus answer_parse(const char *text, size_t length, const AbGroup *group, int32_t repeat,
-                      const Answer *answer);
+                      const Reply *answer);
 
 #endif

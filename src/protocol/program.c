@@ -183,7 +183,7 @@ static AbStatus converse(Program *program, const Exchange *exchange)
 static AbStatus read_answer(const Remote *remote, const AbCall *call, int32_t repeat)
 {
     Program *program = remote->program;
-    Answer answer = {call->owner, program->times, program->reason};
+    Reply answer = {call->owner, program->times, program->reason};
     AbStatus status =
         answer_parse(program->answer->str, program->answer->len, call->group, repeat, &answer);
     if (status != AB_OK) {

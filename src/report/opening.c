@@ -1,7 +1,6 @@
 #include "report/opening.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "io/table.h"
 #include "io/text.h"
@@ -53,7 +52,7 @@ static void end_answer(const Report *report, const ShapeReview *shape)
     g_autoptr(Chart) chart = report->charts ? scorecard_chart(report, shape) : NULL;
     const char *svg =
         chart ? chart_folder_add(report->charts, chart, shape->name, "verdict") : NULL;
-    answer_end(report->page, svg, chart ? chart->title : NULL, shape->assumptions);
+    answer_end(report->page, svg, chart ? chart->title : NULL, shape->answer->assumptions);
 }
 
 static void write_highlights(Page *page, const GPtrArray *highlights)
@@ -78,8 +77,9 @@ static void write_overview(const Report *report)
         table_start_row(table);
         table_add_styled(table, CELL_LABEL, shape->name);
         table_add(table, "%s", report_shape_text(report, shape->cells));
-        table_add_styled(table, shape->verdict->level == FINDING_PROBLEM ? CELL_FAILED : CELL_PLAIN,
-                         shape->verdict->title);
+        table_add_styled(
+            table, shape->answer->verdict->level == FINDING_PROBLEM ? CELL_FAILED : CELL_PLAIN,
+            shape->answer->verdict->title);
     }
     page_table(report->page, table);
     if (shapes->len > SHAPES_LISTED) {
@@ -89,23 +89,24 @@ static void write_overview(const Report *report)
 
 static bool has_steps(const ShapeReview *shape)
 {
-    return shape->steps && shape->steps->len > 0;
+    return shape->answer->steps->len > 0;
 }
 
 /* Where there are steps, they take the place of the remedy's first line, which sums them up. */
 static void begin_answer(const Report *report, const ShapeReview *shape, const Finding *verdict)
 {
-    bool is_own = verdict == shape->verdict;
+    bool is_own = verdict == shape->answer->verdict || report->review->shapes->len == 1;
     answer_verdict(report->page, verdict, client_tag(report->review));
     answer_begin_actions(report->page);
     if (shape->question == QUESTION_CAPACITY && is_own) {
         advice_write_actions(report->page, shape->advice);
     } else if (has_steps(shape)) {
-        const char *rest = strchr(verdict->remedy->str, '\n');
-        steps_write(report->page, shape->steps);
-        page_paragraphs(report->page, rest ? rest + 1 : "");
+
+        steps_write(report->page, shape->answer->steps);
+        page_paragraphs(report->page, verdict->caveats->str);
     } else {
         page_paragraphs(report->page, verdict->remedy->str);
+        page_paragraphs(report->page, verdict->caveats->str);
     }
 }
 
@@ -115,14 +116,14 @@ void opening_write(const Report *report)
     guint shapes = review->shapes->len;
     bool is_capacity = review->lead->question == QUESTION_CAPACITY;
     if (shapes > 1 && is_capacity) {
-        answer_verdict(report->page, review->verdict, client_tag(review));
+        answer_verdict(report->page, review->answer->verdict, client_tag(review));
         advice_write_overview(report);
         write_highlights(report->page, review->highlights);
         page_markup(report->page, "<h3>%s</h3>\n", review->lead->name);
         opening_write_shape(report, review->lead);
         return;
     }
-    begin_answer(report, review->lead, review->verdict);
+    begin_answer(report, review->lead, review->answer->verdict);
     if (shapes > 1 && shapes <= SHAPES_BESIDE_CHART) {
         write_overview(report);
     }
@@ -135,7 +136,7 @@ void opening_write(const Report *report)
 
 void opening_write_shape(const Report *report, const ShapeReview *shape)
 {
-    begin_answer(report, shape, shape->verdict);
+    begin_answer(report, shape, shape->answer->verdict);
     end_answer(report, shape);
 }
 
@@ -145,7 +146,7 @@ static void print_overview(const GPtrArray *shapes, FILE *out)
     for (guint i = 0; i < MIN(shapes->len, SHAPES_PRINTED); i++) {
         const ShapeReview *shape = shapes->pdata[i];
         g_autofree char *name = words_shorten(shape->name, PRINTED_NAME_WIDTH);
-        const Finding *verdict = shape->verdict;
+        const Finding *verdict = shape->answer->verdict;
         const char *gist =
             shape->question == QUESTION_CAPACITY ? verdict->remedy->str : verdict->title;
         table_add_row(table, (const char *[]){name, gist, NULL});
@@ -161,7 +162,7 @@ static void print_overview(const GPtrArray *shapes, FILE *out)
 static void print_steps(const Finding *verdict, const GArray *steps, FILE *out)
 {
     for (guint i = 0; i < steps->len; i++) {
-        const RolloutStep *step = &g_array_index(steps, RolloutStep, i);
+        const AnswerStep *step = &g_array_index(steps, AnswerStep, i);
         g_autofree char *label = steps->len > 1 ? g_strdup_printf("%u. ", i + 1) : g_strdup("=> ");
         g_auto(GStrv) lines = g_strsplit(step->paste, "\n", -1);
         text_print_wrapped(out, label, step->text);
@@ -169,8 +170,8 @@ static void print_steps(const Finding *verdict, const GArray *steps, FILE *out)
             text_print(out, "     %s\n", *line);
         }
     }
-    g_auto(GStrv) paragraphs = g_strsplit(verdict->remedy->str, "\n", -1);
-    for (guint i = 1; i < g_strv_length(paragraphs); i++) {
+    g_auto(GStrv) paragraphs = g_strsplit(verdict->caveats->str, "\n", -1);
+    for (guint i = 0; i < g_strv_length(paragraphs); i++) {
         text_print_wrapped(out, "   ", paragraphs[i]);
     }
 }
@@ -179,13 +180,13 @@ void opening_print(const Report *report, FILE *out)
 {
     const Review *review = report->review;
     if (review->shapes->len == 1 && review->lead->question == QUESTION_CAPACITY) {
-        answer_print_verdict(out, review->verdict, client_tag(review));
+        answer_print_verdict(out, review->answer->verdict, client_tag(review));
         advice_print(review->lead->advice, out);
     } else if (review->lead->question == QUESTION_PAUSE && has_steps(review->lead)) {
-        answer_print_verdict(out, review->verdict, client_tag(review));
-        print_steps(review->verdict, review->lead->steps, out);
+        answer_print_verdict(out, review->answer->verdict, client_tag(review));
+        print_steps(review->answer->verdict, review->lead->answer->steps, out);
     } else {
-        answer_print(out, review->verdict, client_tag(review));
+        answer_print(out, review->answer->verdict, client_tag(review));
     }
     for (guint i = 0; i < review->highlights->len; i++) {
         const Finding *finding = review->highlights->pdata[i];

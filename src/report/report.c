@@ -3,13 +3,13 @@
 #include "io/text.h"
 #include "io/words.h"
 #include "report/autoscaling/policy_report.h"
+#include "report/capacity/capacity_files.h"
 #include "report/capacity/capacity_section.h"
 #include "report/opening.h"
 #include "report/page/answer.h"
 #include "report/page/derived_output.h"
 #include "report/sweep/sections.h"
 #include "results/timeline.h"
-#include "review/autoscaling/autoscaling.h"
 
 #define FINDINGS_NAME "findings.json"
 
@@ -26,7 +26,7 @@ static ShapeSection *const SHAPE_SECTIONS[] = {
 
 static void write_findings(const Report *report)
 {
-    const GPtrArray *findings = report->review->findings;
+    const GPtrArray *findings = report->review->answer->findings;
     if (findings->len > 0) {
         g_autofree char *heading = g_strdup_printf("Findings (%u)", findings->len);
         page_section(report->page, heading);
@@ -141,7 +141,7 @@ static void write_provenance(const Report *report)
 
 static void write_opening(const Report *report)
 {
-    if (json_array_size(report->policies) > 0) {
+    if (report->review->policies->len > 0) {
         policy_report_write(report);
     } else {
         opening_write(report);
@@ -179,7 +179,7 @@ static void print_path(FILE *out, const char *folder, const char *name)
 
 static void print_results(FILE *out, const char *folder, const Report *report, bool has_charts)
 {
-    if (json_array_size(report->policies) > 0) {
+    if (report->review->policies->len > 0) {
         policy_report_print(report, out);
         fputc('\n', out);
         print_path(out, folder, AUTOSCALING_NAME);
@@ -215,39 +215,22 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
     }
 }
 
-bool report_write(const char *folder, OutputFolder *output, const ReportOptions *options, FILE *out,
-                  GError **error)
+bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const ReportOptions *options,
+                  FILE *out, GError **error)
 {
     g_autofree char *charts_path = g_build_filename(output->stage, "charts", NULL);
     g_autofree char *html = g_build_filename(output->stage, "report.html", NULL);
-    g_autoptr(Manifest) manifest = manifest_read(folder, error);
-    g_autoptr(CellTable) table =
-        manifest ? cell_table_summarise(folder, output->stage, error) : NULL;
-    if (!table) {
-        return false;
-    }
-    g_autoptr(Capacity) capacity =
-        manifest->demand ? capacity_read(folder, manifest->demand, error) : NULL;
-    g_autoptr(GPtrArray) advices =
-        capacity ? advice_for_report(folder, capacity, output->stage, error) : NULL;
-    if (advices) {
-        advice_guide_capacity(advices, capacity);
-    }
-    if (manifest->demand && !(advices && capacity_write_csv(capacity, output->stage, error))) {
-        return false;
-    }
-    g_autoptr(GPtrArray) timelines = timelines_read(folder, error);
-    json_auto_t *policies = timelines ? autoscaling_read(folder, error) : NULL;
-    if (!policies) {
+    const Review *review = sweep->review;
+    const CellTable *table = review->table;
+    if (sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) {
         return false;
     }
     g_autoptr(ChartFolder) charts = chart_folder_new(charts_path, options->png, options->pdf);
-    g_autoptr(Page) page = start_page(table, manifest);
+    g_autoptr(Page) page = start_page(table, review->manifest);
     g_autofree Style *styles = styles_of_assignors(table->levels[KEY_ASSIGNOR]);
-    g_autoptr(Review) review = review_new(table, manifest, advices);
-    autoscaling_add_to_review(policies, review);
-    Report report = {manifest, table,     review,  styles, page, options->no_charts ? NULL : charts,
-                     capacity, timelines, policies};
+    Report report = {
+        review->manifest, table,           review, styles, page, options->no_charts ? NULL : charts,
+        sweep->capacity,  sweep->timelines};
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         SECTIONS[i](&report);
     }

@@ -220,6 +220,11 @@ const char *cell_key(const CellTable *table, const Cell *cell, Key key)
     return table->levels[key]->pdata[cell->at[key]];
 }
 
+const Event *cell_event(const CellTable *table, const Cell *cell)
+{
+    return event_named(cell_key(table, cell, KEY_EVENT));
+}
+
 Figure cell_figure(const Cell *cell, Metric metric)
 {
     MetricSet bit = METRIC_BIT(metric);

@@ -4,6 +4,7 @@
 
 #include "results/key.h"
 #include "results/summary.h"
+#include "sim/events/event_name.h"
 
 /* The mean, least and most over the seeds that ran. Times have outliers, so for them it is the
  * median and the 5th and 95th percentiles. All NaN where the metric does not apply. */
@@ -67,6 +68,9 @@ bool cell_table_is_clocked(const CellTable *table);
 
 /* A key's value as in runs.csv. Not for consumers. */
 const char *cell_key(const CellTable *table, const Cell *cell, Key key);
+/* NULL if the results are from a release with an event that this one does not know. */
+const Event *cell_event(const CellTable *table, const Cell *cell);
+
 Figure cell_figure(const Cell *cell, Metric metric);
 double cell_mean(const Cell *cell, Metric metric); /* The figure's centre. */
 uint32_t cell_failed_runs(const Cell *cell);

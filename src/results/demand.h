@@ -51,12 +51,6 @@ typedef struct {
     json_t *sustained; /* By name of settings: the throughput, less the batches' overhead. */
 } Demand;
 
-/* Among that many values in ascending order, the index of the lowest that covers 95% of them. */
-static inline size_t demand_rank(size_t count)
-{
-    return count - count / 20 - 1;
-}
-
 Demand *demand_new(void);
 void demand_free(Demand *demand);
 

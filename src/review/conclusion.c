@@ -1,47 +1,39 @@
 #include "review/conclusion.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "review/autoscaling/policy_advice.h"
 
 enum {
     TRADE_OFFS_IN_VERDICT = 3,
     MAX_HIGHLIGHTS = 3,
 };
 
-/* The notes that no choice of assignor answers, and that a verdict would therefore leave unsaid. */
-static const char *const NOTABLE[] = {"cross-zone-reads",
-                                      "idle-pods",
-                                      "static-saves-rebalances",
-                                      "evictions",
-                                      "slow-assignment",
-                                      "not-repeatable",
-                                      "client-not-checked",
-                                      "broker-restart-rebalances",
-                                      NULL};
-
 /* Where nothing can be recommended, the sweep's worst problem is the verdict. */
 static Finding *verdict_of_last_resort(const Review *review)
 {
-    const Finding *worst = review->findings->len > 0 ? review->findings->pdata[0] : NULL;
+    const Finding *worst =
+        review->answer->findings->len > 0 ? review->answer->findings->pdata[0] : NULL;
     if (worst && worst->level == FINDING_PROBLEM) {
-        return findings_add_copy(review->verdicts, worst);
+        return finding_copy(worst);
     }
-    Finding *verdict = findings_add(review->verdicts, "nothing-to-deploy", FINDING_NOTE,
-                                    "No assignor that Kafka has was measured");
+    Finding *verdict = finding_new(KIND_NOTHING_TO_DEPLOY, FINDING_NOTE,
+                                   "No assignor that Kafka has was measured");
     say(verdict->evidence, "optimal only shows what the best balance would be.");
     say(verdict->remedy, "Add others to the config's assignors.");
     return verdict;
 }
 
 /* The findings against the choice become the conditions under which another choice is better. */
-static void add_trade_offs(const Review *review)
+static void add_trade_offs(const Review *review, Finding *verdict)
 {
     int added = 0;
-    for (guint i = 0; i < review->findings->len && added < TRADE_OFFS_IN_VERDICT; i++) {
-        const Finding *finding = review->findings->pdata[i];
-        const char *blamed = json_string_value(json_object_get(finding->facts, "assignor"));
-        if (json_object_get(finding->facts, "is_trade_off") &&
-            g_strcmp0(blamed, review->lead->choice[KEY_ASSIGNOR]) == 0) {
-            say(review->verdict->remedy, "\n%s", finding->remedy->str);
+    for (guint i = 0; i < review->answer->findings->len && added < TRADE_OFFS_IN_VERDICT; i++) {
+        const Finding *finding = review->answer->findings->pdata[i];
+        if (finding->is_trade_off &&
+            finding->subject[SUBJECT_ASSIGNOR] == review->lead->choice[KEY_ASSIGNOR]) {
+            say(finding_add_caveat(verdict), "%s", finding->remedy->str);
             added++;
         }
     }
@@ -50,16 +42,14 @@ static void add_trade_offs(const Review *review)
 /* Where the assignors leave nothing to choose, the shape's first finding is the better answer. */
 static void yield_to_finding(const Review *review, ShapeReview *shape)
 {
-    const Finding *idle = shape->verdict;
-    bool undecided =
-        g_str_equal(idle->id, "assignors-tie") || g_str_equal(idle->id, "only-assignor");
-    for (guint i = 0; undecided && i < review->findings->len; i++) {
-        const Finding *finding = review->findings->pdata[i];
-        const char *place =
-            json_string_value(json_object_get(finding->facts, KEY_NAMES[KEY_SHAPE]));
-        if (review->shapes->len == 1 || g_strcmp0(place, shape->name) == 0) {
-            shape->verdict = findings_add_copy(review->verdicts, finding);
-            say(shape->verdict->evidence, " %s.", idle->title);
+    const Finding *idle = shape->answer->verdict;
+    bool undecided = idle->kind == KIND_ASSIGNORS_TIE || idle->kind == KIND_ONLY_ASSIGNOR;
+    for (guint i = 0; undecided && i < review->answer->findings->len; i++) {
+        const Finding *finding = review->answer->findings->pdata[i];
+        if (review->shapes->len == 1 || finding->subject[SUBJECT_SHAPE] == shape->name) {
+            Finding *verdict = finding_copy(finding);
+            say(verdict->evidence, " %s.", idle->title);
+            answer_decide(shape->answer, verdict);
             return;
         }
     }
@@ -74,7 +64,7 @@ static Finding *capacity_of_all(const Review *review)
     for (guint i = 0; i < shapes; i++) {
         const ShapeReview *shape = review->shapes->pdata[i];
         failing += shape->advice && shape->advice->today.pods > 0 && !shape->advice->today.holds;
-        troubled += shape->verdict->level == FINDING_PROBLEM;
+        troubled += shape->answer->verdict->level == FINDING_PROBLEM;
     }
     g_autoptr(GString) title = g_string_new(NULL);
     if (troubled == 0) {
@@ -93,7 +83,7 @@ static Finding *capacity_of_all(const Review *review)
         say(title, "; %u already %s the target", failing, failing == 1 ? "misses" : "miss");
     }
     Finding *verdict =
-        findings_add(review->verdicts, "capacity", review->lead->verdict->level, "%s", title->str);
+        finding_new(KIND_CAPACITY, review->lead->answer->verdict->level, "%s", title->str);
     say(verdict->evidence,
         "Each shape in the config is a consumer group with an answer of its own. "
         "The most urgent come first.");
@@ -103,25 +93,36 @@ static Finding *capacity_of_all(const Review *review)
     return verdict;
 }
 
+/* The number of shapes, that one included, for which its verdict's title is just as true. */
+static guint count_alike(const Review *review, const ShapeReview *one)
+{
+    const Finding *verdict = one->answer->verdict;
+    guint alike = 0;
+    for (guint i = 0; i < review->shapes->len; i++) {
+        const ShapeReview *other = review->shapes->pdata[i];
+        alike += other->answer->verdict->kind == verdict->kind &&
+                 memcmp(other->answer->verdict->subject, verdict->subject,
+                        sizeof verdict->subject) == 0 &&
+                 memcmp(other->choice, one->choice, sizeof one->choice) == 0 &&
+                 other->quoted_figure == one->quoted_figure;
+    }
+    return alike;
+}
+
 static Finding *verdict_on_all(const Review *review)
 {
-    const Finding *lead = review->lead->verdict;
+    const Finding *lead = review->lead->answer->verdict;
     guint shapes = review->shapes->len;
-    guint alike = 0;
-    for (guint i = 0; i < shapes; i++) {
-        alike += g_str_equal(((const ShapeReview *)review->shapes->pdata[i])->verdict->title,
-                             lead->title);
-    }
-    Finding *verdict = findings_add_copy(review->verdicts, lead);
-    g_free(verdict->title);
+    guint alike = count_alike(review, review->lead);
+    Finding *verdict = finding_copy(lead);
     if (alike == 1) {
-        verdict->title = g_strdup_printf("“%s”: %s", review->lead->name, lead->title);
+        finding_retitle(verdict, "“%s”: %s", review->lead->name, lead->title);
         say(verdict->evidence, " The other shapes differ; the table has each one's verdict.");
     } else {
         g_autofree char *scope = alike < shapes ? g_strdup_printf("%u of %u", alike, shapes)
                                  : shapes == 2  ? g_strdup("both")
                                                 : g_strdup_printf("all %u", shapes);
-        verdict->title = g_strdup_printf("%s (%s shapes)", lead->title, scope);
+        finding_retitle(verdict, "%s (%s shapes)", lead->title, scope);
         g_string_printf(verdict->evidence, "Take “%s”. %s", review->lead->name,
                         lead->evidence->str);
     }
@@ -133,7 +134,7 @@ static Finding *verdict_on_all(const Review *review)
  * most shapes share. */
 static const ShapeReview *find_lead(const Review *review)
 {
-    g_autoptr(GHashTable) votes = g_hash_table_new(g_str_hash, g_str_equal);
+
     const ShapeReview *lead = review->urgent_first->pdata[0];
     if (lead->question == QUESTION_CAPACITY) {
         return lead;
@@ -141,10 +142,9 @@ static const ShapeReview *find_lead(const Review *review)
     guint most = 0;
     for (guint i = review->shapes->len; i-- > 0;) {
         const ShapeReview *shape = review->shapes->pdata[i];
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, shape->verdict->title)) + 1;
-        g_hash_table_insert(votes, shape->verdict->title, GUINT_TO_POINTER(count));
-        if (shape->verdict->level == lead->verdict->level && shape->question != QUESTION_CAPACITY &&
-            count >= most) {
+        guint count = count_alike(review, shape);
+        if (shape->answer->verdict->level == lead->answer->verdict->level &&
+            shape->question != QUESTION_CAPACITY && count >= most) {
             lead = shape;
             most = count;
         }
@@ -156,8 +156,8 @@ static int urgent_first(const void *left, const void *right)
 {
     const ShapeReview *a = *(const ShapeReview *const *)left;
     const ShapeReview *b = *(const ShapeReview *const *)right;
-    if (a->verdict->level != b->verdict->level) {
-        return (int)a->verdict->level - (int)b->verdict->level;
+    if (a->answer->verdict->level != b->answer->verdict->level) {
+        return (int)a->answer->verdict->level - (int)b->answer->verdict->level;
     }
     double first =
         a->question == QUESTION_CAPACITY ? fmin(a->advice->holds_up_to, INFINITY) : INFINITY;
@@ -169,11 +169,11 @@ static int urgent_first(const void *left, const void *right)
 /* A capacity answer shows its advice's findings itself. */
 static bool is_stated(const Review *review, const Finding *finding)
 {
-    bool stated = g_str_equal(finding->id, review->verdict->id);
+    bool stated = finding->kind == review->answer->verdict->kind;
     for (guint i = 0; i < review->shapes->len && !stated; i++) {
         const ShapeReview *shape = review->shapes->pdata[i];
         stated = shape->question == QUESTION_CAPACITY &&
-                 findings_find(shape->advice->findings, finding->id);
+                 findings_find(shape->advice->answer->findings, finding->kind);
     }
     return stated;
 }
@@ -181,9 +181,10 @@ static bool is_stated(const Review *review, const Finding *finding)
 static GPtrArray *find_highlights(const Review *review)
 {
     GPtrArray *highlights = g_ptr_array_new();
-    for (guint i = 0; i < review->findings->len && highlights->len < MAX_HIGHLIGHTS; i++) {
-        Finding *finding = review->findings->pdata[i];
-        if ((finding->level == FINDING_PROBLEM || g_strv_contains(NOTABLE, finding->id)) &&
+    for (guint i = 0; i < review->answer->findings->len && highlights->len < MAX_HIGHLIGHTS; i++) {
+        Finding *finding = review->answer->findings->pdata[i];
+        if ((finding->level == FINDING_PROBLEM ||
+             finding_place(finding) == SHOWN_ON_FIRST_SCREEN) &&
             !is_stated(review, finding)) {
             g_ptr_array_add(highlights, finding);
         }
@@ -191,26 +192,54 @@ static GPtrArray *find_highlights(const Review *review)
     return highlights;
 }
 
+/* A replay asks which policy to run, so that advice overrules what the rows alone suggested. This
+ * goes from the last advice to the first, so that the first has the last word. */
+static void follow_policies(Review *review)
+{
+    for (guint i = review->policies->len; i-- > 0;) {
+        const PolicyAdvice *policy = review->policies->pdata[i];
+        answer_decide(review->answer, finding_copy(policy->answer->verdict));
+        for (guint s = 0; s < review->shapes->len; s++) {
+            ShapeReview *shape = review->shapes->pdata[s];
+            if (shape->name == policy->shape) {
+                answer_free(shape->answer);
+                shape->answer = answer_new(shape->name);
+                answer_decide(shape->answer, finding_copy(policy->answer->verdict));
+                answer_share_assumptions(shape->answer, policy->answer);
+            }
+        }
+        for (guint f = 0; f < policy->answer->findings->len; f++) {
+            Finding *copy =
+                findings_add_copy(review->answer->findings, policy->answer->findings->pdata[f]);
+            finding_set_subject(copy, SUBJECT_SHAPE, policy->shape);
+        }
+    }
+    findings_sort(review->answer->findings);
+}
+
 void review_conclude(Review *review)
 {
     review->urgent_first = g_ptr_array_new();
     for (guint i = 0; i < review->shapes->len; i++) {
         ShapeReview *shape = review->shapes->pdata[i];
-        shape->verdict = shape->verdict ? shape->verdict : verdict_of_last_resort(review);
+        if (!shape->answer->verdict) {
+            answer_decide(shape->answer, verdict_of_last_resort(review));
+        }
         yield_to_finding(review, shape);
         g_ptr_array_add(review->urgent_first, shape);
     }
     g_ptr_array_sort(review->urgent_first, urgent_first);
     review->lead = find_lead(review);
-    if (review->shapes->len == 1) {
-        review->verdict = review->lead->verdict;
-    } else if (review->lead->question == QUESTION_CAPACITY) {
-        review->verdict = capacity_of_all(review);
-    } else {
-        review->verdict = verdict_on_all(review);
+    const ShapeReview *lead = review->lead;
+    Finding *verdict = review->shapes->len == 1              ? lead->answer->verdict
+                       : lead->question == QUESTION_CAPACITY ? capacity_of_all(review)
+                                                             : verdict_on_all(review);
+    if (lead->question == QUESTION_ASSIGNOR) {
+        add_trade_offs(review, verdict);
     }
-    if (review->lead->question == QUESTION_ASSIGNOR) {
-        add_trade_offs(review);
-    }
+    answer_decide(review->answer, review->shapes->len == 1 ? finding_copy(verdict) : verdict);
+    steps_add_copies(review->answer->steps, lead->answer->steps);
+    answer_share_assumptions(review->answer, lead->answer);
     review->highlights = find_highlights(review);
+    follow_policies(review);
 }

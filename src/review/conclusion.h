@@ -2,7 +2,7 @@
 #ifndef REVIEW_CONCLUSION_H
 #define REVIEW_CONCLUSION_H
 
-#include "review/review.h"
+#include "review/rows/review_data.h"
 
 /* Gives the review its verdict, lead, order of urgency and highlights. */
 void review_conclude(Review *review);

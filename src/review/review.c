@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include "review/group_findings.h"
-#include "review/clock_error.h"
-#include "review/conclusion.h"
-#include "review/failures.h"
-#include "review/routes.h"
-#include "review/rule.h"
 #include "results/timeline.h"
+#include "review/common/clock_error.h"
+#include "review/common/group_findings.h"
+#include "review/conclusion.h"
+#include "review/rows/failures.h"
+#include "review/rows/judges.h"
+#include "review/rows/rule.h"
 
 enum {
     CLIENTS_LISTED = 4,
@@ -16,40 +16,35 @@ enum {
     LARGE_GROUP = 100,
 };
 
+/* The swept topic size that the shape's own topics have, or NULL. */
+static const char *own_topic_size(const Demand *demand, const char *shape)
+{
+    for (guint i = 0; i < demand->loads->len; i++) {
+        const Load *load = &g_array_index(demand->loads, Load, i);
+        if (load->shape == shape && load->own_size && load->topic_size > 0) {
+            g_autofree char *size = g_strdup_printf("%d", load->topic_size);
+            return g_intern_string(size);
+        }
+    }
+    return NULL;
+}
+
+/* The advice has decided this question already. */
+static void judge_capacity(const Review *review, ShapeReview *shape)
+{
+    const Answer *advised = shape->advice->answer;
+    answer_decide(shape->answer, finding_copy(advised->verdict));
+    answer_share_assumptions(shape->answer, advised);
+    shape->choice[KEY_ASSIGNOR] = advised->verdict->subject[SUBJECT_ASSIGNOR];
+    shape->choice[KEY_TOPIC_SIZE] = own_topic_size(review->manifest->demand, shape->name);
+}
+
 static Judge *const JUDGES[] = {
     [QUESTION_ASSIGNOR] = judge_assignors,
     [QUESTION_RUNTIME] = judge_runtime,
     [QUESTION_PAUSE] = judge_pause,
     [QUESTION_CAPACITY] = judge_capacity,
 };
-
-const Client *review_client(const Review *review, const char *assignor)
-{
-    const Descriptor *descriptor = descriptor_of(assignor);
-    return descriptor->client ? descriptor->client : review->manifest->client;
-}
-
-bool review_key_is_today(const Review *review, const Cell *cell, Key key)
-{
-    return review->today[key] && cell_key(review->table, cell, key) == review->today[key];
-}
-
-bool review_is_today(const Review *review, const Cell *cell)
-{
-    return review_key_is_today(review, cell, KEY_ASSIGNOR) &&
-           review_key_is_today(review, cell, KEY_MEMBERSHIP) &&
-           (!review->today[KEY_SETTINGS] || review_key_is_today(review, cell, KEY_SETTINGS));
-}
-
-bool review_has_switches(const Review *review)
-{
-    const GPtrArray *events = review->table->levels[KEY_EVENT];
-    bool any = false;
-    for (guint e = 0; e < events->len; e++) {
-        any |= event_name_switches(events->pdata[e]);
-    }
-    return any;
-}
 
 /* The clock needs a throughput, so that alone does not make capacity its question. */
 static bool asks_capacity(const Review *review, const Advice *advice)
@@ -60,7 +55,8 @@ static bool asks_capacity(const Review *review, const Advice *advice)
     }
     bool one_setup =
         levels[KEY_ASSIGNOR]->len * levels[KEY_MEMBERSHIP]->len * levels[KEY_SETTINGS]->len == 1;
-    return !cell_table_is_clocked(review->table) || advice->alarming || advice->plans->len > 1 ||
+    return !cell_table_is_clocked(review->table) ||
+           advice->answer->verdict->level == FINDING_PROBLEM || advice->plans->len > 1 ||
            levels[KEY_CONSUMERS]->len > (one_setup ? 1 : FEW_SIZES) ||
            (one_setup && (review->today_size > 0 || advice_plan(advice, 0)->scale != 1));
 }
@@ -142,8 +138,7 @@ static void shape_review_free(void *data)
     g_free(shape->scorecard.scope);
     g_ptr_array_unref(shape->scorecard.measures);
     g_array_unref(shape->scorecard.alternatives);
-    g_ptr_array_unref(shape->assumptions);
-    g_clear_pointer(&shape->steps, g_array_unref);
+    answer_free(shape->answer);
     g_free(shape);
 }
 
@@ -155,10 +150,10 @@ static ShapeReview *review_shape(const Review *review, Span cells, const GPtrArr
         .cells = cells,
         .scorecard = {.measures = words_new(),
                       .alternatives = g_array_new(FALSE, FALSE, sizeof(Alternative))},
-        .assumptions = words_new(),
+        .answer = answer_new(cell_key(review->table, cells.cells[0], KEY_SHAPE)),
     };
     g_array_set_clear_func(shape->scorecard.alternatives, alternative_clear);
-    for (guint i = 0; advices && i < advices->len; i++) {
+    for (guint i = 0; i < advices->len; i++) {
         const Advice *advice = advices->pdata[i];
         shape->advice = advice->shape == shape->name ? advice : shape->advice;
     }
@@ -166,7 +161,7 @@ static ShapeReview *review_shape(const Review *review, Span cells, const GPtrArr
     choose_size(review, shape);
     JUDGES[shape->question](review, shape);
     if (shape->question == QUESTION_PAUSE) {
-        clock_error_add_assumptions(shape->assumptions, review->manifest);
+        clock_error_add_assumptions(shape->answer->assumptions, review->manifest);
     }
     return shape;
 }
@@ -183,41 +178,42 @@ static void note_today(Review *review, const Current *current)
 
 static void add_findings_of_advice(const Review *review, const ShapeReview *shape)
 {
-    for (guint i = 0; shape->advice && i < shape->advice->findings->len; i++) {
-        Finding *copy = findings_add_copy(review->findings, shape->advice->findings->pdata[i]);
-        finding_set_name(copy, KEY_NAMES[KEY_SHAPE], shape->name);
+    for (guint i = 0; shape->advice && i < shape->advice->answer->findings->len; i++) {
+        Finding *copy =
+            findings_add_copy(review->answer->findings, shape->advice->answer->findings->pdata[i]);
+        finding_set_subject(copy, SUBJECT_SHAPE, shape->name);
         if (review->shapes->len > 1) {
-            g_autofree char *title = copy->title;
-            copy->title = g_strconcat(shape->name, ": ", title, NULL);
+            finding_retitle(copy, "%s: %s", shape->name, copy->title);
         }
     }
 }
 
 static void add_findings(Review *review)
 {
-    failures_add_finding(review->findings, review->table);
+    failures_add_finding(review->answer->findings, review->table);
     for (guint i = 0; i < review->shapes->len; i++) {
         add_findings_of_advice(review, review->shapes->pdata[i]);
     }
     rules_apply(CLOCK_RULES, review);
     if (cell_table_is_clocked(review->table)) {
-        clock_error_add_finding(review->findings, review->manifest->client);
+        clock_error_add_finding(review->answer->findings, review->manifest->client);
     }
-    group_findings_add(review->findings, review->table, review->manifest->demand);
+    group_findings_add(review->answer->findings, review->table, review->manifest->demand);
     rules_apply(LAYOUT_RULES, review);
-    failures_add_unrepeatable(review->findings, review->manifest->unrepeatable);
-    findings_sort(review->findings);
+    failures_add_unrepeatable(review->answer->findings, review->manifest->unrepeatable);
+    findings_sort(review->answer->findings);
 }
 
-Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrArray *advices)
+Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrArray *advices,
+                   const GPtrArray *policies)
 {
     Review *review = g_new(Review, 1);
     *review = (Review){.table = table,
                        .manifest = manifest,
                        .clients = name_clients(table, manifest),
                        .shapes = g_ptr_array_new_with_free_func(shape_review_free),
-                       .verdicts = findings_new(),
-                       .findings = findings_new()};
+                       .policies = policies,
+                       .answer = answer_new(manifest->title)};
     note_today(review, &manifest->current);
     for (Span rest = cell_table_all(table), cells; span_next(&rest, SPAN_SHAPE, &cells);) {
         g_ptr_array_add(review->shapes, review_shape(review, cells, advices));
@@ -232,8 +228,7 @@ void review_free(Review *review)
     g_ptr_array_unref(review->shapes);
     g_ptr_array_unref(review->urgent_first);
     g_ptr_array_unref(review->highlights);
-    g_ptr_array_unref(review->verdicts);
-    g_ptr_array_unref(review->findings);
+    answer_free(review->answer);
     g_free(review->clients);
     g_free(review);
 }
@@ -243,18 +238,15 @@ char *review_to_json(const Review *review)
     json_t *shapes = json_array();
     for (guint i = 0; i < review->shapes->len; i++) {
         const ShapeReview *shape = review->shapes->pdata[i];
-        json_t *assumptions = json_array();
-        for (guint a = 0; a < shape->assumptions->len; a++) {
-            json_array_append_new(assumptions, json_string(shape->assumptions->pdata[a]));
-        }
+
         json_array_append_new(shapes, json_pack("{ss? so? so so}", "shape", shape->name, "verdict",
-                                                finding_to_json(shape->verdict), "steps",
-                                                rollout_steps_to_json(shape->steps), "assumptions",
-                                                assumptions));
+                                                finding_to_json(shape->answer->verdict), "steps",
+                                                steps_to_json(shape->answer->steps), "assumptions",
+                                                sentences_to_json(shape->answer->assumptions)));
     }
-    json_t *root = json_pack("{so? ss? so so}", "verdict", finding_to_json(review->verdict),
+    json_t *root = json_pack("{so? ss? so so}", "verdict", finding_to_json(review->answer->verdict),
                              "client", review->manifest->client->name, "shapes", shapes, "findings",
-                             findings_to_json(review->findings));
+                             findings_to_json(review->answer->findings));
     char *json = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
     char *text = g_strconcat(json ? json : "{}", "\n", NULL);
     free(json);

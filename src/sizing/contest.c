@@ -18,25 +18,25 @@ static const double WEIGHT_OF_LARGER_BATCHES = 1.25;
 static const double WEIGHT_OF_GROWTH = 2;
 static const double WEIGHT_OF_SPEED_UP = 2; /* Times the factor by which the code must be faster. */
 static const double WEIGHT_OF_REKEYING = 8;
-static const double WEIGHT_OF_MORE_RELIEF = 1.25;
+static const double WEIGHT_OF_FURTHER_CHANGE = 1.25;
 
 /* A topic is grown to at most this many times the size that it needs. */
 static const double MOST_ROUNDING = 1.25;
 
 /* Each proposal lowers the load of the busiest partitions to this share of the last. */
-static const double RELIEF_STEP = 0.92;
+static const double LEVEL_STEP = 0.92;
 
-/* Of two that take the same effort. The protocol of the config's first assignor is the likelier to
- * be in use. Figures that the seeds or the clock blur decide only where one
- * is at least twice the other. */
+/* Chooses between two options that take the same effort. The protocol of the config's first
+ * assignor is the likelier to be in use, so it wins. The seeds and the clock blur pauses and moves,
+ * so those decide only where one is at least twice the other. */
 static bool is_preferable(const Search *search, const Option *option, const Option *rival)
 {
     const char *first = search->base.spec->label;
     if (!same_group_protocol(option->setup.spec->label, rival->setup.spec->label)) {
         return same_group_protocol(option->setup.spec->label, first);
     }
-    const Rehearsal *ours = &option->rehearsal;
-    const Rehearsal *theirs = &rival->rehearsal;
+    const Trial *ours = &option->trial;
+    const Trial *theirs = &rival->trial;
     if ((ours->copartitioned == 0) != (theirs->copartitioned == 0)) {
         return theirs->copartitioned == 0;
     }
@@ -55,7 +55,7 @@ static bool is_preferable(const Search *search, const Option *option, const Opti
         search_needs_redeploy(search, &rival->setup)) {
         return they_stop_all;
     }
-    return ours->standing.load < theirs->standing.load * (1 - CAPACITY_REAL_DROP);
+    return ours->result.load < theirs->result.load * (1 - LEAST_REAL_DROP);
 }
 
 /* One call of search_best(). */
@@ -92,15 +92,16 @@ static void enter(Contest *contest, Setup setup, double weight)
     }
 }
 
-/* Relief is worked out for one membership and one set of settings, and tried with each assignor. */
-static void enter_each_assignor(Contest *contest, const Setup *first, Setup relieved, double weight)
+/* Changes to topics are worked out for one membership and one set of settings, and tried with each
+ * assignor. */
+static void enter_each_assignor(Contest *contest, const Setup *first, Setup changed, double weight)
 {
     const GArray *candidates = contest->search->candidates;
     for (guint i = 0; i < candidates->len; i++) {
         const Setup *candidate = &g_array_index(candidates, Setup, i);
         if (candidate->settings == first->settings && candidate->is_static == first->is_static) {
-            relieved.spec = candidate->spec;
-            enter(contest, relieved, weight);
+            changed.spec = candidate->spec;
+            enter(contest, changed, weight);
         }
     }
 }
@@ -113,7 +114,7 @@ static void try_larger_batches(Contest *contest, const Setup *first)
     for (int i = 0; i < MAX_BATCH_DOUBLINGS && contest->best.setup.pods == 0; i++) {
         settings.max_poll_records *= 2;
         if (settings.max_poll_records <= INT32_MAX &&
-            relief_poll_fits(search->config, first->shape, &settings)) {
+            full_poll_fits(search->config, first->shape, &settings)) {
             Setup setup = *first;
             setup.settings = search_keep(search, &settings, sizeof settings);
             enter_each_assignor(contest, first, setup, WEIGHT_OF_LARGER_BATCHES);
@@ -132,7 +133,7 @@ static double weigh_changes(const Search *search, const TopicChange *changes)
         rekeying = changes[t].rekeyed ? WEIGHT_OF_REKEYING : rekeying;
         if (changes[t].throughput > 0) {
             speed_up = fmax(speed_up, WEIGHT_OF_SPEED_UP * changes[t].throughput /
-                                          relief_throughput(search->config, shape, t));
+                                          topic_throughput(search->config, shape, t));
         }
     }
     return growth * speed_up * rekeying;
@@ -150,10 +151,11 @@ static bool same_changes(const TopicChange *a, const TopicChange *b, int32_t top
 
 /* Code that has to be made faster anyway can be made a little faster still, if that spares the team
  * other changes. */
-static bool is_relief_enough(const Search *search, const Setup *setup, Cure cure, int32_t even)
+static bool are_changes_enough(const Search *search, const Setup *setup, HotPartitionFix fix,
+                               int32_t even)
 {
     int32_t today = search->base.pods;
-    if (cure == CURE_SPEED_UP && today > 0) {
+    if (fix == FIX_SPEED_UP && today > 0) {
         return setup->pods == today && !search_needs_redeploy(search, setup);
     }
     return setup->pods <= MAX(2 * even + 2, today);
@@ -161,7 +163,7 @@ static bool is_relief_enough(const Search *search, const Setup *setup, Cure cure
 
 /* Partitions that are bearable alone may share a member, so ever lighter ones are proposed until
  * the pods are near what even traffic would need. */
-static void try_relief(Contest *contest, const Setup *first, Cure cure)
+static void try_topic_changes(Contest *contest, const Setup *first, HotPartitionFix fix)
 {
     Search *search = contest->search;
     int32_t topics = shape_topic_count(first->shape);
@@ -173,30 +175,31 @@ static void try_relief(Contest *contest, const Setup *first, Cure cure)
     search_renew_allowance(search);
     Setup measured = *first;
     measured.pods = search->most_swept;
-    for (int step = 0; pow(RELIEF_STEP, step) * (2 * topics + 2) > 1; step++) {
+    for (int step = 0; pow(LEVEL_STEP, step) * (2 * topics + 2) > 1; step++) {
         if (search_is_spent(search) ||
-            !relief_propose(search->config, &measured, target * pow(RELIEF_STEP, step), cure,
-                            changes)) {
+            !topic_changes_propose(search->config, &measured, target * pow(LEVEL_STEP, step), fix,
+                                   changes)) {
             return;
         }
-        if (relief_cure_in(first->shape, changes) != cure || same_changes(changes, tried, topics)) {
+        if (topic_changes_fix(first->shape, changes) != fix ||
+            same_changes(changes, tried, topics)) {
             continue;
         }
         memcpy(tried, changes, size);
         g_autofree TopicChange *applied = g_memdup2(changes, size);
         if (contest->limits.keeps_joins) {
-            relief_keep_sizes_equal(first->shape, applied);
+            topic_changes_keep_sizes_equal(first->shape, applied);
         }
-        Setup relieved = search_change_topics(search, *first, applied);
+        Setup changed = search_change_topics(search, *first, applied);
         double weight = weigh_changes(search, changes) * surplus;
-        int32_t even = search_pods_if_even(search, relieved);
-        enter_each_assignor(contest, first, relieved, weight);
-        bool leads = contest->best.setup.shape == relieved.shape;
+        int32_t even = search_pods_if_even(search, changed);
+        enter_each_assignor(contest, first, changed, weight);
+        bool leads = contest->best.setup.shape == changed.shape;
         if (weight * MAX(even, search->base.pods) >= contest->best.effort ||
-            (leads && is_relief_enough(search, &contest->best.setup, cure, even))) {
+            (leads && are_changes_enough(search, &contest->best.setup, fix, even))) {
             return;
         }
-        surplus *= leads ? WEIGHT_OF_MORE_RELIEF : 1;
+        surplus *= leads ? WEIGHT_OF_FURTHER_CHANGE : 1;
     }
 }
 
@@ -227,7 +230,7 @@ static Option round_up_sizes(Search *search, Option option)
     int32_t topics = shape_topic_count(shape);
     g_autofree TopicChange *changes = g_memdup2(option.setup.changes, topics * sizeof(TopicChange));
     for (int32_t t = 0; t < topics; t++) {
-        int32_t multiple = relief_next_multiple(shape, t, changes[t].size);
+        int32_t multiple = topic_next_multiple(shape, t, changes[t].size);
         changes[t].size = multiple <= MOST_ROUNDING * changes[t].size ? multiple : changes[t].size;
     }
     if (shape->traffic.skew > 0 || same_changes(changes, option.setup.changes, topics)) {
@@ -260,13 +263,13 @@ Option search_best(Search *search, double scale, SearchLimits limits)
     }
     /* A join, or the state of a Streams task, depends on the keys as they are. */
     bool keys_are_fixed = limits.keeps_joins || search->config->is_streams;
-    for (Cure cure = CURE_NONE; cure < CURE_COUNT; cure++) {
-        bool is_barred = (cure != CURE_NONE && cure == limits.barred_cure) ||
-                         (cure == CURE_REKEY && keys_are_fixed);
+    for (HotPartitionFix fix = FIX_NONE; fix < FIX_COUNT; fix++) {
+        bool is_barred =
+            (fix != FIX_NONE && fix == limits.barred_fix) || (fix == FIX_REKEY && keys_are_fixed);
         double least =
             WEIGHT_OF_GROWTH * MAX(search->base.pods, search_pods_if_even(search, first)) + 2;
         if (contest.best.effort > least && !is_barred) {
-            try_relief(&contest, &first, cure);
+            try_topic_changes(&contest, &first, fix);
         }
     }
     if (!contest.best.setup.changes) {

@@ -37,12 +37,13 @@ typedef enum {
 
 typedef struct {
     int knobs[KNOB_COUNT];
-    guint trial; /* Its place among those tried. */
+    guint index; /* Its place among those tried. */
     double score;
 } PolicyPoint;
 
 typedef struct {
     const ReplayCase *replay;
+    Scenario scenario; /* Today's. */
     PolicySearch *search;
     ScalerPolicy base; /* What the knobs leave alone. */
     double quietest;   /* The pods that the traffic would fill, at its lowest and on average. */
@@ -56,7 +57,7 @@ typedef struct {
 
 static void survey_traffic(PolicySearcher *searcher)
 {
-    const Scenario *scenario = &searcher->replay->scenario;
+    const Scenario *scenario = &searcher->scenario;
     g_autoptr(Workload) workload = workload_new(scenario, 1);
     g_autoptr(ReplayTraffic) traffic = replay_traffic_new(workload);
     double records = 0;
@@ -81,29 +82,26 @@ static void survey_traffic(PolicySearcher *searcher)
             : (100 - LOWEST_PERCENT) / PERCENT_PER_LEVEL - 1;
 }
 
-static PolicyTrial *tried_at(const PolicySearcher *searcher, guint index)
+static PolicyOption *tried_at(const PolicySearcher *searcher, guint index)
 {
-    return &g_array_index(searcher->search->tried, PolicyTrial, index);
+    return &g_array_index(searcher->search->tried, PolicyOption, index);
 }
 
-static guint screen(const PolicySearcher *searcher, PolicyTrial trial)
+static guint screen(const PolicySearcher *searcher, PolicyOption option)
 {
-    policy_trial_run(searcher->replay, &trial, TRIAL_SCREEN);
-    return g_array_append_val(searcher->search->tried, trial)->len - 1;
+    policy_try(searcher->replay, &option, SEEDS_CHOOSING, SCREEN_ONLY);
+    return g_array_append_val(searcher->search->tried, option)->len - 1;
 }
 
-static bool judge_and_confirm(const PolicySearcher *searcher, PolicyTrial *trial)
+static bool judge_and_confirm(const PolicySearcher *searcher, PolicyOption *option)
 {
-    policy_trial_run(searcher->replay, trial, TRIAL_JUDGE);
-    if (policy_trial_meets(trial)) {
-        policy_trial_run(searcher->replay, trial, TRIAL_CONFIRM);
-    }
-    return policy_trial_meets(trial);
+    policy_try_and_confirm(searcher->replay, option);
+    return policy_meets_goal(option);
 }
 
 static int32_t most_pods(const ReplayCase *replay)
 {
-    return MIN(MAX_REPLICAS, AB_MAX_MEMBERS / replay->scenario.concurrency);
+    return MIN(MAX_REPLICAS, AB_MAX_MEMBERS / replay_case_scenario(replay).concurrency);
 }
 
 /* From the count that would just clear the day's records, to one pod for each partition. */
@@ -112,12 +110,12 @@ static void search_fixed(const PolicySearcher *searcher)
     int32_t most = MIN(searcher->partitions, most_pods(searcher->replay));
     for (int32_t pods = (int32_t)CLAMP(floor(searcher->average), 1, most);;
          pods = MIN(most, pods + 1 + pods / 50)) {
-        PolicyTrial *trial = tried_at(searcher, screen(searcher, (PolicyTrial){.pods = pods}));
-        if (trial->misses == 0 && judge_and_confirm(searcher, trial)) {
-            searcher->search->fixed = *trial;
+        PolicyOption *option = tried_at(searcher, screen(searcher, (PolicyOption){.pods = pods}));
+        if (option->trial.result.holds && judge_and_confirm(searcher, option)) {
+            searcher->search->fixed = *option;
             return;
         }
-        if (pods == most || status_is_malfunction(trial->failure)) {
+        if (pods == most || status_is_malfunction(option->trial.failure)) {
             return;
         }
     }
@@ -154,20 +152,21 @@ static ScalerPolicy policy_at(const PolicySearcher *searcher, const int *knobs)
 }
 
 /* A policy that flaps must save more than the model's error to be preferred. */
-static double weighed_cost(const ReplayCase *replay, const PolicyTrial *trial)
+static double weighed_cost(const ReplayCase *replay, const PolicyOption *option)
 {
-    return trial->pod_hours * (policy_trial_flaps(replay, trial) ? 1 + 2 * WORTHWHILE_SAVING : 1);
+    return option->trial.replay.pod_hours *
+           (policy_flaps(replay, option) ? 1 + 2 * WORTHWHILE_SAVING : 1);
 }
 
 /* Lower is better, and any policy that meets the target is better than any that does not. A wait
  * near the target must save more than the model's error to be preferred to a short one. */
-static double score_of(const PolicySearcher *searcher, const PolicyTrial *trial)
+static double score_of(const PolicySearcher *searcher, const PolicyOption *option)
 {
     const ReplayCase *replay = searcher->replay;
     double dearest = 2.0 * MAX_REPLICAS * replay_case_hours(replay);
-    double share = trial->delay / replay->scenario.delay_target;
-    return share <= SCREEN_MARGIN ? weighed_cost(replay, trial) * (1 + WORTHWHILE_SAVING * share)
-                                  : dearest + trial->delay;
+    double share = option->trial.replay.delay / replay->runner->goal.delay_s;
+    return share <= SCREEN_MARGIN ? weighed_cost(replay, option) * (1 + WORTHWHILE_SAVING * share)
+                                  : dearest + option->trial.replay.delay;
 }
 
 /* Screens the policy if it is new and makes sense. Returns whether it took the place of `best`. */
@@ -186,9 +185,9 @@ static bool try_point(PolicySearcher *searcher, PolicyPoint point, PolicyPoint *
     if (!sound) {
         return false;
     }
-    point.trial = screen(searcher, (PolicyTrial){.policy = policy_at(searcher, point.knobs),
-                                                 .pods = searcher->replay->scenario.consumers});
-    point.score = score_of(searcher, tried_at(searcher, point.trial));
+    point.index = screen(searcher, (PolicyOption){.policy = policy_at(searcher, point.knobs),
+                                                  .pods = searcher->replay->setup.pods});
+    point.score = score_of(searcher, tried_at(searcher, point.index));
     g_array_append_val(searcher->points, point);
     bool better = point.score < best->score;
     *best = better ? point : *best;
@@ -199,7 +198,7 @@ static double shortest_wait_since(const PolicySearcher *searcher, guint first)
 {
     double shortest = INFINITY;
     for (guint i = first; i < searcher->search->tried->len; i++) {
-        shortest = fmin(shortest, tried_at(searcher, i)->delay);
+        shortest = fmin(shortest, tried_at(searcher, i)->trial.replay.delay);
     }
     return shortest;
 }
@@ -218,7 +217,7 @@ static PolicyPoint try_coarse_grid(PolicySearcher *searcher, int fixed)
             try_point(searcher, point, &best);
         }
         double wait = shortest_wait_since(searcher, first);
-        if (isfinite(wait) && wait > HOPELESS_WAIT * searcher->replay->scenario.delay_target) {
+        if (isfinite(wait) && wait > HOPELESS_WAIT * searcher->replay->runner->goal.delay_s) {
             break;
         }
     }
@@ -250,9 +249,9 @@ static PolicyPoint next_to_judge(const PolicySearcher *searcher, int failed_leve
     PolicyPoint best = {.score = INFINITY};
     for (guint i = 0; i < searcher->points->len; i++) {
         PolicyPoint point = g_array_index(searcher->points, PolicyPoint, i);
-        const PolicyTrial *trial = tried_at(searcher, point.trial);
-        if (trial->misses == 0 && point.score < best.score &&
-            (point.knobs[KNOB_LEVEL] < failed_level || trial->delay < room)) {
+        const PolicyOption *option = tried_at(searcher, point.index);
+        if (option->trial.result.holds && point.score < best.score &&
+            (point.knobs[KNOB_LEVEL] < failed_level || option->trial.replay.delay < room)) {
             best = point;
         }
     }
@@ -268,10 +267,10 @@ static void judge_the_best(PolicySearcher *searcher)
         if (isinf(point.score)) {
             return;
         }
-        PolicyTrial *trial = tried_at(searcher, point.trial);
-        room = fmin(room, CLEARLY_MORE_ROOM * trial->delay);
-        if (judge_and_confirm(searcher, trial)) {
-            searcher->search->scaled = *trial;
+        PolicyOption *option = tried_at(searcher, point.index);
+        room = fmin(room, CLEARLY_MORE_ROOM * option->trial.replay.delay);
+        if (judge_and_confirm(searcher, option)) {
+            searcher->search->scaled = *option;
             return;
         }
         failed_level = MIN(failed_level, point.knobs[KNOB_LEVEL]);
@@ -298,16 +297,19 @@ static void search_scalers(PolicySearcher *searcher, int fixed)
 PolicySearch *policy_search_run(const ReplayCase *replay)
 {
     PolicySearch *search = g_new0(PolicySearch, 1);
-    search->tried = g_array_new(FALSE, FALSE, sizeof(PolicyTrial));
-    search->today = (PolicyTrial){.policy = replay->scenario.settings->scaler,
-                                  .pods = replay->scenario.consumers};
-    policy_trial_run(replay, &search->today, TRIAL_IN_FULL);
-    if (replay->scenario.delay_target == 0 || status_is_malfunction(search->today.failure)) {
+    search->tried = g_array_new(FALSE, FALSE, sizeof(PolicyOption));
+    search->today =
+        (PolicyOption){.policy = replay->setup.settings->scaler, .pods = replay->setup.pods};
+    policy_try(replay, &search->today, SEEDS_CONFIRMING, IN_FULL);
+    if (replay->runner->goal.delay_s == 0 || status_is_malfunction(search->today.trial.failure)) {
         return search;
     }
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(PolicyPoint));
-    PolicySearcher searcher = {
-        .replay = replay, .search = search, .base = search->today.policy, .points = points};
+    PolicySearcher searcher = {.replay = replay,
+                               .scenario = replay_case_scenario(replay),
+                               .search = search,
+                               .base = search->today.policy,
+                               .points = points};
     if (!searcher.base.enabled) {
         searcher.base = DEFAULT_SCALER;
         searcher.base.triggers[searcher.base.trigger_count++] = DEFAULT_LAG_TRIGGER;
@@ -328,12 +330,12 @@ void policy_search_free(PolicySearch *search)
 
 /* Today's is kept unless another is clearly cheaper, and a fixed count likewise against a scaler.
  */
-const PolicyTrial *policy_search_choice(const PolicySearch *search, const ReplayCase *replay)
+const PolicyOption *policy_search_choice(const PolicySearch *search, const ReplayCase *replay)
 {
-    const PolicyTrial *const preferred[] = {&search->today, &search->fixed, &search->scaled};
-    const PolicyTrial *choice = NULL;
-    for (size_t i = 0; replay->scenario.delay_target > 0 && i < G_N_ELEMENTS(preferred); i++) {
-        if (policy_trial_meets(preferred[i]) &&
+    const PolicyOption *const preferred[] = {&search->today, &search->fixed, &search->scaled};
+    const PolicyOption *choice = NULL;
+    for (size_t i = 0; replay->runner->goal.delay_s > 0 && i < G_N_ELEMENTS(preferred); i++) {
+        if (policy_meets_goal(preferred[i]) &&
             (!choice || weighed_cost(replay, preferred[i]) <
                             (1 - WORTHWHILE_SAVING) * weighed_cost(replay, choice))) {
             choice = preferred[i];

@@ -8,12 +8,12 @@
 #define WORTHWHILE_SAVING 0.05
 
 typedef struct {
-    GArray *tried; /* Every PolicyTrial, as far as it was taken. */
+    GArray *tried; /* Every PolicyOption, as far as it was taken. */
     /* These three are measured on the same fresh seeds. The last two have no seeds if none met the
      * target, or if there is no target. */
-    PolicyTrial today;
-    PolicyTrial fixed;
-    PolicyTrial scaled;
+    PolicyOption today;
+    PolicyOption fixed;
+    PolicyOption scaled;
 } PolicySearch;
 
 PolicySearch *policy_search_run(const ReplayCase *replay);
@@ -21,6 +21,6 @@ void policy_search_free(PolicySearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PolicySearch, policy_search_free)
 
 /* One of the three, or NULL if none meets a target. */
-const PolicyTrial *policy_search_choice(const PolicySearch *search, const ReplayCase *replay);
+const PolicyOption *policy_search_choice(const PolicySearch *search, const ReplayCase *replay);
 
 #endif

@@ -1,68 +1,46 @@
-/* Replays one shape's traffic under one policy, over several seeds. */
+/* Trials of autoscaling policies, each on a replay of one shape's traffic. */
 #ifndef SIZING_POLICY_TRIAL_H
 #define SIZING_POLICY_TRIAL_H
 
-#include "sweep/sweep.h"
-
-enum {
-    SEEDS_TO_JUDGE = 20, /* The fewest that can show what 95% of them do. */
-    MISSES_ALLOWED = 1,
-};
+#include "sizing/trial.h"
 
 /* What stays the same from one policy to the next. */
 typedef struct {
-    const Config *config;
-    const SweepOptions *options;
-    Scenario scenario; /* Today's, with the config's first seed. */
-    const AssignorSpec *spec;
-    const Event *event;
+    TrialRunner *runner; /* From trial_runner_for_replay(). */
+    Setup setup;         /* Today's. */
 } ReplayCase;
 
+/* A policy, and how it fared when it was last tried. */
 typedef struct {
     ScalerPolicy policy; /* If it is not enabled, `pods` is a fixed count. */
     int32_t pods;        /* At the start. */
-    int seeds;
-    int misses;        /* Seeds that were over the delay target, or whose run failed. */
-    RunStatus failure; /* Of some seed, or RUN_OK. */
-    double delay;      /* What 95% of seeds stay within; infinite if runs failed. */
-    /* Means over the seeds whose run did not fail. */
-    double pod_hours;
-    double seconds_over;
-    double scalings;
-    double reversals;
-    double rebalances;
-    int32_t most_pods; /* In any seed. */
-} PolicyTrial;
+    Trial trial;
+} PolicyOption;
 
-typedef enum {
-    TRIAL_SCREEN,  /* A few of the config's seeds. */
-    TRIAL_JUDGE,   /* SEEDS_TO_JUDGE of them, but it stops once too many have missed. */
-    TRIAL_CONFIRM, /* The same on seeds that chose nothing. */
-    TRIAL_IN_FULL, /* Those fresh seeds, to the end. */
-} TrialDepth;
+/* Each sets the trial of an option that has its policy and pods. */
+void policy_try(const ReplayCase *replay, PolicyOption *option, SeedBlock block, Thoroughness how);
+void policy_try_and_confirm(const ReplayCase *replay, PolicyOption *option);
 
-/* Sets the figures of a trial that has its policy and pods. They do not depend on the jobs. */
-void policy_trial_run(const ReplayCase *replay, PolicyTrial *trial, TrialDepth depth);
+/* Records the first of the confirming seeds, moment by moment. */
+void policy_log_day(const ReplayCase *replay, const PolicyOption *option, DayLog *log);
 
-/* The first of the fresh seeds, moment by moment. */
-void policy_trial_log(const ReplayCase *replay, const PolicyTrial *trial, DayLog *log);
-
-static inline bool policy_trial_meets(const PolicyTrial *trial)
+/* False if it has only been screened, however well it did. */
+static inline bool policy_meets_goal(const PolicyOption *option)
 {
-    return trial->seeds == SEEDS_TO_JUDGE && trial->misses <= MISSES_ALLOWED;
+    return option->trial.result.holds && option->trial.replay.seeds == SEEDS_TO_JUDGE;
 }
 
 /* Whether it takes pods away and soon adds them again, time after time. */
-bool policy_trial_flaps(const ReplayCase *replay, const PolicyTrial *trial);
+bool policy_flaps(const ReplayCase *replay, const PolicyOption *option);
 
-/* The busiest member's utilisation at the peak, in a group of that many pods that has just formed.
- */
+/* The busiest member's load at the peak, in a group of that many pods that has just formed. */
 double replay_case_peak_load(const ReplayCase *replay, int32_t pods);
 
-/* How many judge a policy. Without a delay target there is nothing to prove, so a config with fewer
- * seeds than SEEDS_TO_JUDGE waits for no more than its own. */
-int replay_case_seeds(const ReplayCase *replay);
-
 double replay_case_hours(const ReplayCase *replay);
+
+static inline Scenario replay_case_scenario(const ReplayCase *replay)
+{
+    return setup_scenario(replay->runner->config, &replay->setup);
+}
 
 #endif

@@ -7,8 +7,8 @@
 #include "protocol/client_choice.h"
 
 enum {
-    REHEARSALS_IN_ALLOWANCE = 8, /* At the least. */
-    EVERY_COUNT_UP_TO = 64, /* Beyond it the counts are tried in strides, and then between two. */
+    TRIALS_IN_ALLOWANCE = 8, /* At the least. */
+    EVERY_COUNT_UP_TO = 64,  /* Beyond it the counts are tried in strides, and then between two. */
 };
 
 /* A few seconds of work. A larger sweep allows its search more. */
@@ -68,10 +68,10 @@ static Setup find_base(const Config *config, const Shape *shape)
 static const Settings *mend_settings(Search *search, const Settings *settings)
 {
     if (!settings || !search->client->has_max_poll_records ||
-        relief_poll_fits(search->config, search->base.shape, settings)) {
+        full_poll_fits(search->config, search->base.shape, settings)) {
         return settings;
     }
-    Settings fitted = relief_fit_poll(search->config, search->base.shape, settings);
+    Settings fitted = settings_with_fitting_poll(search->config, search->base.shape, settings);
     return search_keep(search, &fitted, sizeof fitted);
 }
 
@@ -125,7 +125,7 @@ static void list_candidates(Search *search)
 }
 
 static Search *start_search(const Config *config, const Shape *shape, const GArray *events,
-                            Crew crew)
+                            JobRange jobs)
 {
     Search *search = g_new(Search, 1);
     *search = (Search){.config = config,
@@ -144,15 +144,14 @@ static Search *start_search(const Config *config, const Shape *shape, const GArr
         largest.pods = MAX(largest.pods, g_array_index(config->consumers, int32_t, i));
     }
     search->most_swept = largest.pods;
-    search->rehearser = rehearser_new(config, events, &largest, crew);
+    search->runner = trial_runner_new(config, events, &largest, jobs);
     list_candidates(search);
     return search;
 }
 
 Search *search_with_events(const Search *search, const GArray *events)
 {
-    Search *other =
-        start_search(search->config, search->base.shape, events, search->rehearser->crew);
+    Search *other = start_search(search->config, search->base.shape, events, search->runner->jobs);
     other->allowance = search->allowance;
     return other;
 }
@@ -168,22 +167,22 @@ static double least_allowance(const Config *config)
     return LEAST_ALLOWANCE;
 }
 
-Search *search_new(const Config *config, const Shape *shape, Crew crew)
+Search *search_new(const Config *config, const Shape *shape, JobRange jobs)
 {
-    Search *search = start_search(config, shape, config->events, crew);
+    Search *search = start_search(config, shape, config->events, jobs);
     Setup largest = search->base;
     largest.pods = search->most_swept;
-    double rehearsal =
-        rehearser_seed_cost(search->rehearser, &largest) * (double)search->rehearser->seed_count;
+    double trial =
+        trial_runner_seed_cost(search->runner, &largest) * (double)search->runner->seed_count;
     search->allowance =
-        fmax(least_allowance(config), rehearsal * search->candidates->len *
-                                          (config->consumers->len + REHEARSALS_IN_ALLOWANCE));
+        fmax(least_allowance(config),
+             trial * search->candidates->len * (config->consumers->len + TRIALS_IN_ALLOWANCE));
     return search;
 }
 
 void search_free(Search *search)
 {
-    rehearser_free(search->rehearser);
+    trial_runner_free(search->runner);
     g_array_unref(search->candidates);
     g_ptr_array_unref(search->shapes);
     g_ptr_array_unref(search->storage);
@@ -193,7 +192,7 @@ void search_free(Search *search)
 Setup search_change_topics(Search *search, Setup setup, const TopicChange *changes)
 {
     const Shape *original = search->base.shape;
-    Shape *shape = relief_apply(original, changes);
+    Shape *shape = topic_changes_apply(original, changes);
     g_ptr_array_add(search->shapes, shape);
     setup.shape = shape;
     setup.changes = search_keep(search, changes, shape_topic_count(shape) * sizeof *changes);
@@ -206,7 +205,7 @@ bool search_may_break_join(const Search *search, const Setup *setup)
     g_autofree TopicChange *changes =
         g_memdup2(setup->changes, shape_topic_count(shape) * sizeof(TopicChange));
     return changes && search->config->joins == JOINS_UNSAID &&
-           relief_keep_sizes_equal(shape, changes);
+           topic_changes_keep_sizes_equal(shape, changes);
 }
 
 static int32_t threads_for(const Shape *shape, const GArray *topics, int32_t pods)
@@ -236,7 +235,7 @@ Setup search_trim_threads(Search *search, Setup setup)
 static bool within_limits(const Search *search, const Setup *setup)
 {
     Scenario scenario = setup_scenario(search->config, setup);
-    const GArray *events = search->rehearser->events;
+    const GArray *events = search->runner->events;
     bool within = true;
     for (guint e = 0; e < events->len; e++) {
         Reach reach = event_reach(&g_array_index(events, Event, e), &scenario);
@@ -248,19 +247,19 @@ static bool within_limits(const Search *search, const Setup *setup)
 
 void search_renew_allowance(Search *search)
 {
-    search->deadline = search->rehearser->spent + search->allowance;
+    search->deadline = search->runner->spent + search->allowance;
 }
 
 bool search_can_afford(const Search *search, const Setup *setup)
 {
     double cost =
-        rehearser_seed_cost(search->rehearser, setup) * (double)search->rehearser->seed_count;
-    return within_limits(search, setup) && cost * REHEARSALS_IN_ALLOWANCE <= search->allowance;
+        trial_runner_seed_cost(search->runner, setup) * (double)search->runner->seed_count;
+    return within_limits(search, setup) && cost * TRIALS_IN_ALLOWANCE <= search->allowance;
 }
 
 bool search_is_spent(Search *search)
 {
-    bool over = search->rehearser->spent > search->deadline;
+    bool over = search->runner->spent > search->deadline;
     search->cut_short |= over;
     return over;
 }
@@ -268,7 +267,7 @@ bool search_is_spent(Search *search)
 int32_t search_pods_if_even(const Search *search, Setup setup)
 {
     setup.pods = search->most_swept;
-    g_autofree TopicStrain *strains = relief_measure(search->config, &setup);
+    g_autofree TopicStrain *strains = topic_strains_measure(search->config, &setup);
     double load = 0;
     for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
         load += strains[t].load;
@@ -289,16 +288,14 @@ static int32_t most_pods_worth_trying(const Search *search, const Setup *setup)
 }
 
 /* Where all subscribe alike and members already stand idle at rest, more would only join them. */
-static bool more_pods_are_futile(const Search *search, const Setup *setup,
-                                 const Rehearsal *rehearsal)
+static bool more_pods_are_futile(const Search *search, const Setup *setup, const Trial *trial)
 {
     bool overloaded_at_rest =
-        isfinite(rehearsal->standing.at_rest) &&
-        !load_is_within(rehearsal->standing.at_rest, search->config->target_utilisation);
-    bool saturated = setup->shape->subscriptions == SUBSCRIBE_SAME &&
-                     rehearsal->idle_members >= 1 &&
-                     rehearsal->members <= setup->pods * search->config->concurrency;
-    return status_is_malfunction(rehearsal->failure) || (saturated && overloaded_at_rest);
+        isfinite(trial->result.at_rest) &&
+        !load_is_within(trial->result.at_rest, search->config->target_utilisation);
+    bool saturated = setup->shape->subscriptions == SUBSCRIBE_SAME && trial->idle_members >= 1 &&
+                     trial->members <= setup->pods * search->config->concurrency;
+    return status_is_malfunction(trial->failure) || (saturated && overloaded_at_rest);
 }
 
 /* A count that holds between two that fail is an accident of how the partitions divide. */
@@ -309,19 +306,19 @@ static bool is_dependable(Search *search, const Setup *setup)
     bool is_today = setup->pods == search->base.pods && !search_needs_redeploy(search, setup) &&
                     !setup->changes;
     return (is_today || !within_limits(search, &larger) ||
-            rehearse(search->rehearser, &larger, SEEDS_CHOOSING, UNTIL_IT_FAILS).standing.holds) &&
-           rehearse(search->rehearser, setup, SEEDS_CONFIRMING, UNTIL_IT_FAILS).standing.holds;
+            trial_run(search->runner, &larger, SEEDS_CHOOSING, UNTIL_IT_FAILS).result.holds) &&
+           trial_run(search->runner, setup, SEEDS_CONFIRMING, UNTIL_IT_FAILS).result.holds;
 }
 
 /* The first dependable count from the setup's own up to `most`, or 0. */
 static int32_t scan(Search *search, Setup setup, int32_t most, bool strides)
 {
     while (setup.pods <= most && within_limits(search, &setup) && !search_is_spent(search)) {
-        Rehearsal rehearsal = rehearse(search->rehearser, &setup, SEEDS_CHOOSING, UNTIL_IT_FAILS);
-        if (rehearsal.standing.holds && is_dependable(search, &setup)) {
+        Trial trial = trial_run(search->runner, &setup, SEEDS_CHOOSING, UNTIL_IT_FAILS);
+        if (trial.result.holds && is_dependable(search, &setup)) {
             return setup.pods;
         }
-        if (more_pods_are_futile(search, &setup, &rehearsal)) {
+        if (more_pods_are_futile(search, &setup, &trial)) {
             break;
         }
         setup.pods += strides ? 1 + setup.pods / EVERY_COUNT_UP_TO : 1;
@@ -340,7 +337,7 @@ Option search_count_up(Search *search, Setup setup, double limit)
     setup.pods = MAX(first, found - found / EVERY_COUNT_UP_TO);
     int32_t fewer = scan(search, setup, found - 1, false);
     setup.pods = fewer > 0 ? fewer : found;
-    return (Option){setup, rehearse_and_confirm(search->rehearser, &setup, IN_FULL), setup.pods};
+    return (Option){setup, trial_run_and_confirm(search->runner, &setup, IN_FULL), setup.pods};
 }
 
 Option search_fewest_pods(Search *search, Setup setup, double limit)

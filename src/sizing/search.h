@@ -1,14 +1,15 @@
-/* Looks for the smallest change to a deployment that holds, by rehearsing one after another. */
+/* Looks for the smallest change to a deployment that holds, by trying one after another. */
 #ifndef SIZING_SEARCH_H
 #define SIZING_SEARCH_H
 
-#include "sizing/relief.h"
+#include "sizing/poll_size.h"
+#include "sizing/topic_changes.h"
 
 /* The search for one shape. Every Setup that it gives lasts as long as it does. */
 typedef struct {
     const Config *config;
     const Client *client; /* The group's. */
-    Rehearser *rehearser;
+    TrialRunner *runner;
     /* Today's deployment; without `current`, the first value of each axis, with no pods. */
     Setup base;
     GArray *candidates; /* A Setup for each assignor, membership and settings that can be run. */
@@ -18,7 +19,7 @@ typedef struct {
     const Settings *mended_defaults;
     int32_t most_swept;
     double allowance; /* What one stage of a search may spend; see grid_run_cost(). */
-    double deadline;  /* The same, as a total for the rehearser. */
+    double deadline;  /* The same, as a total for the runner. */
     bool cut_short;   /* An allowance ran out. */
     GPtrArray *shapes;
     GPtrArray *storage;
@@ -27,37 +28,40 @@ typedef struct {
 /* A setup that held on both blocks of seeds, as did the same with one more pod. */
 typedef struct {
     Setup setup; /* No pods if none was found. */
-    Rehearsal rehearsal;
+    Trial trial;
     double effort; /* Its pods, weighted by how much else has to change. */
 } Option;
 
-Search *search_new(const Config *config, const Shape *shape, Crew crew);
+Search *search_new(const Config *config, const Shape *shape, JobRange jobs);
 
 /* Another search for the same shape, under these events in place of the config's. */
 Search *search_with_events(const Search *search, const GArray *events);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
-/* Narrows a search. All zero leaves it free. */
+/* Limits on what a search may change. Leave a field zero for no limit.  */
 typedef struct {
     const AssignorSpec *only_assignor;
-    Cure barred_cure;
+    HotPartitionFix barred_fix;
     int32_t most_pods;
     bool keeps_joins; /* Topics of one size grow together, and keys stay as they are. */
 } SearchLimits;
 
-/* Never fewer pods than today's. Today's deployment itself need not hold with one more. */
+/* The least troublesome change that holds at that multiple of today's traffic. It never has fewer
+ * pods than today's setup, which itself need not hold with one more. */
 Option search_best(Search *search, double scale, SearchLimits limits);
 
 /* Varies only the pods, from the setup's own number up to `limit`. */
 Option search_fewest_pods(Search *search, Setup setup, double limit);
 
-/* The same within the allowance that is left, and not skipping counts that are plainly too few. */
+/* The same, but it keeps to what is left of the allowance, and tries even the counts that are
+ * plainly too few. */
 Option search_count_up(Search *search, Setup setup, double limit);
+/* A search works in stages, each of which may spend one allowance of simulated work. */
 void search_renew_allowance(Search *search);
 bool search_is_spent(Search *search);
 
-/* Whether a rehearsal of it takes only a small part of an allowance. */
+/* Whether a trial of it takes only a small part of an allowance. */
 bool search_can_afford(const Search *search, const Setup *setup);
 
 /* The pods that would do if the traffic could be split evenly. */

@@ -5,16 +5,14 @@
 #include "config/grid.h"
 #include "sweep/failure_log.h"
 
-typedef struct SweepOptions {
+typedef struct {
     int jobs;
     int64_t timeout_ns;   /* For each call of an assignor. */
     bool careful_timing;  /* See sim/events/leader.h. */
     GPtrArray *externals; /* Each job's Externals; may be NULL if there are only built-ins. */
     FailureLog *failures; /* May be NULL. */
     Shard shard;
-    /* Writes the advice into the results' folder once the rows are there. May be NULL. */
-    bool (*advise)(const Config *config, const struct SweepOptions *options, const char *folder,
-                   GError **error);
+
 } SweepOptions;
 
 static inline Externals *sweep_externals(const SweepOptions *options, int job)

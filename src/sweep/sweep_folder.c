@@ -70,7 +70,7 @@ static bool write_extras(const char *folder, const Config *config, const SweepOp
 {
     return timelines_write(config, options, folder, error) &&
            shape_loads_write(config, folder, error) &&
-           (!options->advise || options->advise(config, options, folder, error)) &&
+
            (options->shard.count == 0 ||
             shard_write_order(config, options->shard.count, folder, error));
 }
@@ -104,7 +104,11 @@ bool sweep_folder_fill(const OutputFolder *output, Manifest *manifest, const Con
     logged.failures = failures;
     return rows && sweep_run(config, census, &logged, rows, counts, error) &&
            row_log_finish(rows, error) && failure_log_check(failures, error) &&
-           (options->shard.index > 1 || write_extras(output->stage, config, options, error)) &&
-           (options->shard.count == 0 || note_digests(output->stage, manifest, error)) &&
+           (options->shard.index > 1 || write_extras(output->stage, config, options, error));
+}
+
+bool sweep_folder_seal(const OutputFolder *output, Manifest *manifest, GError **error)
+{
+    return (manifest->shard.count == 0 || note_digests(output->stage, manifest, error)) &&
            manifest_write(manifest, output->stage, error);
 }

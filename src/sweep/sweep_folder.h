@@ -15,4 +15,7 @@ bool sweep_folder_fill(const OutputFolder *output, Manifest *manifest, const Con
                        const Census *census, const SweepOptions *options,
                        int64_t counts[RUN_STATUS_COUNT], GError **error);
 
+/* Writes the manifest that vouches for the stage, so call it once the advice is there too. */
+bool sweep_folder_seal(const OutputFolder *output, Manifest *manifest, GError **error);
+
 #endif

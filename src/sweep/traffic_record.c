@@ -4,6 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "results/seed_rule.h"
 #include "sim/workload/workload.h"
 
 enum {
@@ -68,8 +69,8 @@ static int64_t telling_seed(Scenario scenario, int64_t seed_count, double *stack
     }
     size_t order[SEEDS_SAMPLED];
     gsl_sort_index(order, hottest, 1, count);
-    *stacked = gsl_stats_select(stacks, 1, count, demand_rank(count));
-    return first + (int64_t)order[demand_rank(count)];
+    *stacked = seeds_cover(stacks, count);
+    return first + (int64_t)order[seeds_covering_rank(count)];
 }
 
 static bool has_own_size(const Shape *shape, int32_t topic_size)

@@ -1,6 +1,6 @@
 /* From a config with a replay to a policy that works when it is followed. */
-#include "review/autoscaling/autoscaling.h"
 #include "answer/finding.h"
+#include "review/autoscaling/autoscaling.h"
 #include "support/simulating.h"
 
 #define GROUP                                                                                      \
@@ -17,7 +17,7 @@ static json_t *run(const char *series, const char *lines, const char *flags)
     write_text("day.csv", series);
     write_text("c.yaml", config);
     assert_exit(run_tool(NULL, "run c.yaml -o out %s", flags), 0, NULL);
-    json_auto_t *answers = autoscaling_read("out", NULL);
+    json_auto_t *answers = json_load_file("out/autoscaling.json", 0, NULL);
     assert_int_equal(json_array_size(answers), 1);
     return json_incref(json_array_get(answers, 0));
 }
@@ -31,8 +31,9 @@ static GPtrArray *findings_of(const json_t *answer, const char *verdict)
 
 static double fact(const GPtrArray *findings, const char *id, const char *key)
 {
-    assert_non_null(findings_find(findings, id));
-    return json_number_value(json_object_get(findings_find(findings, id)->facts, key));
+    assert_non_null(findings_find(findings, finding_kind_named(id)));
+    return json_number_value(
+        json_object_get(findings_find(findings, finding_kind_named(id))->facts, key));
 }
 
 static void the_advised_lines_cure_a_flapping_scaler(G_GNUC_UNUSED void **state)
@@ -44,7 +45,7 @@ static void the_advised_lines_cure_a_flapping_scaler(G_GNUC_UNUSED void **state)
             "-j2");
     g_autoptr(GPtrArray) findings = findings_of(answer, "better-policy");
     assert_true(fact(findings, "flapping", "reversals") >= 3);
-    assert_non_null(findings_find(findings, "scaler-not-modelled"));
+    assert_non_null(findings_find(findings, finding_kind_named("scaler-not-modelled")));
     assert_true(file_exists("out/charts/a-day.svg") && file_exists("out/charts/a-policies.svg"));
     assert_exit(run_tool(NULL, "report out --no-charts"), 0, NULL);
     g_autofree char *conclusions = read_text("out/findings.json");
@@ -73,9 +74,10 @@ static void steady_traffic_is_best_served_by_a_fixed_count(G_GNUC_UNUSED void **
      * also wait for a few batches of 5 s. */
     assert_near(fact(findings, "little-headroom", "delay_s"), 1800 * (1 - 297.0 / 324), 30);
     /* Six partitions on four or five pods still leave two on one. */
-    assert_string_equal(json_string_value(json_object_get(
-                            findings_find(findings, "useless-counts")->facts, "counts")),
-                        "4 to 5");
+    assert_string_equal(
+        json_string_value(json_object_get(
+            findings_find(findings, finding_kind_named("useless-counts"))->facts, "counts")),
+        "4 to 5");
 }
 
 static void a_hot_partition_defeats_every_policy(G_GNUC_UNUSED void **state)

@@ -2,9 +2,9 @@
  * manifest.json, a runs.csv and a timeline.csv, with form feeds between. */
 #include <string.h>
 
+#include "cli/stages.h"
 #include "fuzz/target.h"
 #include "io/files.h"
-#include "report/report.h"
 
 static void store(const char *folder, const char *name, const uint8_t *bytes, size_t size)
 {
@@ -19,7 +19,8 @@ static void report_on(const char *folder)
     g_autoptr(GError) error = NULL;
     g_autoptr(OutputFolder) output = output_folder_open(folder, OUTPUT_REPORT, &error);
     FILE *out = fopen("/dev/null", "we");
-    bool written = output && report_write(folder, output, &(ReportOptions){0}, out, &error);
+    bool written =
+        output && stage_review_and_report(folder, output, &(ReportOptions){0}, out, &error);
     fclose(out);
     check_verdict(written, error);
 }

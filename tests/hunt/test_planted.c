@@ -96,7 +96,7 @@ static Hunt *hunt_fake(void (*assign)(AbCall *, void *), AbProtocol protocol)
 
 static double figure(const Hunt *hunt, const char *id, const char *key)
 {
-    const Finding *finding = findings_find(hunt->findings, id);
+    const Finding *finding = findings_find(hunt->findings, finding_kind_named(id));
     assert_non_null(finding);
     return json_number_value(json_object_get(finding->facts, key));
 }
@@ -164,10 +164,10 @@ static void a_sound_assignor_has_gaps_but_no_fault(G_GNUC_UNUSED void **state)
     /* With equal subscriptions, each topic can add one to range's gap. */
     g_autoptr(Hunt) range = hunt_against(ab_find_assignor("range"), NULL, 0);
     assert_in_range(figure(range, "balance-gap", "gap"), 3, figure(range, "balance-gap", "topics"));
-    assert_null(findings_find(range->findings, "spread-gap"));
+    assert_null(findings_find(range->findings, finding_kind_named("spread-gap")));
     g_autoptr(Hunt) optimal = hunt_against(ab_find_assignor("optimal"), NULL, ALL_TWISTS);
-    assert_null(findings_find(optimal->findings, "balance-gap"));
-    assert_null(findings_find(optimal->findings, "moves-gap"));
+    assert_null(findings_find(optimal->findings, finding_kind_named("balance-gap")));
+    assert_null(findings_find(optimal->findings, finding_kind_named("moves-gap")));
 }
 
 int main(void)

@@ -13,6 +13,19 @@ enum {
     LATE_COMMIT_SECONDS = 15, /* In half of the healthy groups. */
 };
 
+static const FindingId CAUSES[] = {KIND_HEALTHY,
+                                   KIND_DRAINING,
+                                   KIND_SHORT_OF_CONSUMERS,
+                                   KIND_TOO_FEW_PARTITIONS,
+                                   KIND_HOT_PARTITION,
+                                   KIND_STACKED_PARTITIONS,
+                                   KIND_SLOW_MEMBER,
+                                   KIND_STALLED,
+                                   KIND_NO_MEMBERS,
+                                   KIND_REBALANCING,
+                                   KIND_UNKNOWN};
+#define CAUSE_COUNT ((int)G_N_ELEMENTS(CAUSES))
+
 typedef struct {
     int topic;
     int number;
@@ -25,7 +38,7 @@ typedef struct {
 
 typedef struct {
     GRand *rand;
-    Cause cause;
+    FindingId cause;
     double seconds;
     double capacity; /* Of an average member. */
     int members;
@@ -123,15 +136,15 @@ static void plant(Incident *incident)
     int victim = one_of(incident, 0, incident->members - 1);
     int topics = one_of(incident, 1, 3);
     switch (incident->cause) {
-    case CAUSE_SHORT_OF_CONSUMERS:
+    case KIND_SHORT_OF_CONSUMERS:
         lay_out(incident, topics, topics == 1 ? 3 : 2, 0.3);
         scale(incident, total_rate(incident) / incident->members, between(incident, 1.12, 1.9));
         break;
-    case CAUSE_TOO_FEW_PARTITIONS:
+    case KIND_TOO_FEW_PARTITIONS:
         lay_out(incident, 1, 1, 0.15);
         scale(incident, total_rate(incident) / incident->count, between(incident, 1.25, 3));
         break;
-    case CAUSE_HOT_PARTITION:
+    case KIND_HOT_PARTITION:
         lay_out(incident, topics, 2, 0.3);
         scale_busiest_to(incident, 0.2, 0.8);
         for (int hot = one_of(incident, 1, 2); hot > 0; hot--) {
@@ -139,21 +152,21 @@ static void plant(Incident *incident)
                 between(incident, 1.25, 4) * incident->capacity;
         }
         break;
-    case CAUSE_STACKED_PARTITIONS:
+    case KIND_STACKED_PARTITIONS:
         lay_out(incident, topics, 2, 0.3);
         scale_busiest_to(incident, 0.15, 0.4);
         plant_stack(incident, victim);
         break;
     default:
         lay_out(incident, topics, 1, 0.3);
-        scale_busiest_to(incident, 0.2, incident->cause == CAUSE_DRAINING ? 0.75 : 0.9);
+        scale_busiest_to(incident, 0.2, incident->cause == KIND_DRAINING ? 0.75 : 0.9);
     }
-    if (incident->cause == CAUSE_SLOW_MEMBER) {
+    if (incident->cause == KIND_SLOW_MEMBER) {
         double peer = load_of(incident, (victim + 1) % incident->members);
         incident->speed[victim] =
             between(incident, 0.1, 0.7) * fmin(load_of(incident, victim), peer);
     }
-    if (incident->cause == CAUSE_STALLED) {
+    if (incident->cause == KIND_STALLED) {
         plant_stall(incident, victim);
     }
 }
@@ -163,7 +176,7 @@ static void run_member(Incident *incident, int member, double age, bool had_outa
 {
     double load = load_of(incident, member);
     double speed = incident->speed[member];
-    bool absent = incident->cause == CAUSE_NO_MEMBERS || incident->cause == CAUSE_REBALANCING;
+    bool absent = incident->cause == KIND_NO_MEMBERS || incident->cause == KIND_REBALANCING;
     double backlog = had_outage ? speed * (incident->seconds + age) : fmax(0, load - speed) * age;
     double weights[MAX_PARTITIONS];
     double all = 0;
@@ -187,17 +200,17 @@ static void run_member(Incident *incident, int member, double age, bool had_outa
 static void write_snapshot(const Incident *incident, const char *name, int snapshot,
                            bool with_listener, GString *text)
 {
-    bool churns = incident->cause == CAUSE_REBALANCING && incident->count % 2 == 0;
+    bool churns = incident->cause == KIND_REBALANCING && incident->count % 2 == 0;
     bool ownerless =
-        incident->cause == CAUSE_NO_MEMBERS || (incident->cause == CAUSE_REBALANCING && !churns);
+        incident->cause == KIND_NO_MEMBERS || (incident->cause == KIND_REBALANCING && !churns);
     if (ownerless) {
         say(text,
-            incident->cause == CAUSE_NO_MEMBERS ? "Consumer group '%s' has no active members.\n"
-                                                : "Warning: Consumer group '%s' is rebalancing.\n",
+            incident->cause == KIND_NO_MEMBERS ? "Consumer group '%s' has no active members.\n"
+                                               : "Warning: Consumer group '%s' is rebalancing.\n",
             name);
     }
     g_string_append(text, OFFSETS_HEADER);
-    bool late = incident->cause == CAUSE_HEALTHY && incident->count % 2 == 0;
+    bool late = incident->cause == KIND_HEALTHY && incident->count % 2 == 0;
     double trail[MAX_MEMBERS];
     for (int m = 0; m < incident->members; m++) {
         trail[m] = between(incident, 0, late ? LATE_COMMIT_SECONDS : COMMIT_SECONDS);
@@ -226,13 +239,13 @@ static void write_snapshot(const Incident *incident, const char *name, int snaps
 }
 
 /* Returns the fewest members whose true speeds could keep up. */
-static double add_incident(GRand *rand, Cause cause, double seconds, const char *name,
+static double add_incident(GRand *rand, FindingId cause, double seconds, const char *name,
                            GString *text)
 {
     Incident incident = {rand, cause, seconds,
                          .capacity = exp(g_rand_double_range(rand, log(50), log(20000)))};
-    bool needs_peers = cause == CAUSE_SLOW_MEMBER || cause == CAUSE_STACKED_PARTITIONS ||
-                       cause == CAUSE_HOT_PARTITION;
+    bool needs_peers = cause == KIND_SLOW_MEMBER || cause == KIND_STACKED_PARTITIONS ||
+                       cause == KIND_HOT_PARTITION;
     incident.members = one_of(&incident, needs_peers ? 3 : 1, MAX_MEMBERS);
     for (int m = 0; m < incident.members; m++) {
         incident.speed[m] = incident.capacity * between(&incident, 0.95, 1.05);
@@ -241,11 +254,11 @@ static double add_incident(GRand *rand, Cause cause, double seconds, const char 
     double age = between(&incident, 300, 3000);
     for (int m = 0; m < incident.members; m++) {
         bool had_outage =
-            cause == CAUSE_UNKNOWN || (cause == CAUSE_DRAINING && (m == 0 || g_rand_boolean(rand)));
+            cause == KIND_UNKNOWN || (cause == KIND_DRAINING && (m == 0 || g_rand_boolean(rand)));
         run_member(&incident, m, age, had_outage);
     }
     bool with_listener = one_of(&incident, 0, 3) == 0;
-    for (int snapshot = cause == CAUSE_UNKNOWN; snapshot < 2; snapshot++) {
+    for (int snapshot = cause == KIND_UNKNOWN; snapshot < 2; snapshot++) {
         write_snapshot(&incident, name, snapshot, with_listener, text);
     }
     return total_rate(&incident) / incident.capacity;
@@ -253,7 +266,7 @@ static double add_incident(GRand *rand, Cause cause, double seconds, const char 
 
 static void check_figures(json_t *group, Cause planted, double members_needed)
 {
-    if (planted == CAUSE_HEALTHY) {
+    if (planted == KIND_HEALTHY) {
         assert_true(json_is_false(json_object_get(group, "problem")));
     }
     json_t *throughput = json_object_get(group, "throughput");
@@ -264,7 +277,7 @@ static void check_figures(json_t *group, Cause planted, double members_needed)
     }
     json_t *facts = json_object_get(json_array_get(json_object_get(group, "causes"), 0), "facts");
     json_t *advised = json_object_get(facts, "advised_members");
-    if (advised && planted != CAUSE_HOT_PARTITION) {
+    if (advised && planted != KIND_HOT_PARTITION) {
         assert_true(json_number_value(advised) > members_needed);
     }
 }
@@ -281,7 +294,7 @@ static void names_the_planted_causes(G_GNUC_UNUSED void **state)
         g_autofree double *needed = g_new(double, per_interval);
         for (int n = 0; n < per_interval; n++) {
             g_autofree char *name = g_strdup_printf("g%06d", n);
-            needed[n] = add_incident(rand, n % CAUSE_COUNT, INTERVALS[i], name, text);
+            needed[n] = add_incident(rand, CAUSES[n % CAUSE_COUNT], INTERVALS[i], name, text);
         }
         write_text("incidents.txt", text->str);
         g_autofree char *arguments = g_strdup_printf("incidents.txt --interval %d", INTERVALS[i]);
@@ -291,12 +304,13 @@ static void names_the_planted_causes(G_GNUC_UNUSED void **state)
         for (int n = 0; n < per_interval; n++) {
             json_t *group = json_array_get(groups, n);
             const char *named = json_string_value(json_object_get(group, "cause"));
-            bool is_right = strcmp(named, CAUSE_NAMES[n % CAUSE_COUNT]) == 0;
+            bool is_right = strcmp(named, FINDING_KINDS[CAUSES[n % CAUSE_COUNT]].id) == 0;
             if (!is_right) {
-                print_message("g%06d: %s was named %s\n", n, CAUSE_NAMES[n % CAUSE_COUNT], named);
+                print_message("g%06d: %s was named %s\n", n,
+                              FINDING_KINDS[CAUSES[n % CAUSE_COUNT]].id, named);
             }
             right += is_right;
-            check_figures(group, n % CAUSE_COUNT, needed[n]);
+            check_figures(group, CAUSES[n % CAUSE_COUNT], needed[n]);
         }
         print_message("%d s apart: %d of %d named right\n", INTERVALS[i], right, per_interval);
         assert_true(right >= 0.98 * per_interval);

@@ -8,27 +8,15 @@
 #include "inspect/group/rates.h"
 #include "io/text.h"
 
-const char *const CAUSE_NAMES[CAUSE_COUNT] = {"healthy",
-                                              "draining",
-                                              "short-of-consumers",
-                                              "too-few-partitions",
-                                              "hot-partition",
-                                              "stacked-partitions",
-                                              "slow-member",
-                                              "stalled",
-                                              "no-members",
-                                              "rebalancing",
-                                              "unknown"};
-
 /* A backlog that takes longer than this to clear is a problem even so. */
 static const double PATIENCE_SECONDS = 3600;
 
 /* A lag that moves by less than this share of the traffic is steady. */
 static const double STEADY = 0.02;
 
-bool cause_is(const Diagnosis *diagnosis, Cause cause)
+bool cause_is(const Diagnosis *diagnosis, FindingId cause)
 {
-    return diagnosis_cause(diagnosis)->id == CAUSE_NAMES[cause];
+    return diagnosis_cause(diagnosis)->kind == cause;
 }
 
 static int64_t lag_of(const GPtrArray *rows)
@@ -40,14 +28,13 @@ static int64_t lag_of(const GPtrArray *rows)
     return lag;
 }
 
-Finding *cause_add(const Examination *exam, Cause cause, const char *title, ...)
+Finding *cause_add(const Examination *exam, FindingId cause, const char *title, ...)
 {
     va_list arguments;
     va_start(arguments, title);
     g_autofree char *text = g_strdup_vprintf(title, arguments);
     va_end(arguments);
-    Finding *finding =
-        findings_add(exam->diagnosis->causes, CAUSE_NAMES[cause], FINDING_PROBLEM, "%s", text);
+    Finding *finding = findings_add(exam->diagnosis->causes, cause, FINDING_PROBLEM, "%s", text);
     json_t *topics = json_array();
     for (guint t = 0; t < exam->set->topics->len; t++) {
         json_array_append_new(
@@ -114,7 +101,7 @@ static void add_stalled(const Examination *exam, const GPtrArray *rows)
         any_moved |= !row->stalled && (row->consumed > 0 || rows->len == 1);
     }
     Finding *cause =
-        cause_add(exam, CAUSE_STALLED, "Consumption has stopped on %s of %s",
+        cause_add(exam, KIND_STALLED, "Consumption has stopped on %s of %s",
                   any_moved ? amount_of(rows->len, "partition").text : "all", exam->topics);
     say(cause->evidence, "%s records wait, and nothing was committed in %s, on ",
         amount_whole(lag_of(rows)).text, amount_duration(seconds).text);
@@ -122,7 +109,7 @@ static void add_stalled(const Examination *exam, const GPtrArray *rows)
     g_autofree char *holders = words_list(owners, 2);
     say(cause->evidence, "%s%s.", owners->len ? ", held by " : "", holders);
     finding_set_figure(cause, "partitions", rows->len);
-    finding_set_name(cause, "member", owner && owners->len == 1 ? owner->id : NULL);
+    finding_set_subject(cause, SUBJECT_MEMBER, owner && owners->len == 1 ? owner->id : NULL);
     if (!any_moved && owners->len != 1) {
         say(cause->remedy, "Look at what all the members depend on, such as a database. More "
                            "consumers would be stuck too.");
@@ -138,7 +125,7 @@ static void add_stalled(const Examination *exam, const GPtrArray *rows)
 
 static void add_unowned(const Examination *exam, const GPtrArray *rows, bool stuck)
 {
-    Finding *cause = cause_add(exam, stuck ? CAUSE_STALLED : CAUSE_UNKNOWN, "Nobody reads %s of %s",
+    Finding *cause = cause_add(exam, stuck ? KIND_STALLED : KIND_UNKNOWN, "Nobody reads %s of %s",
                                amount_of(rows->len, "partition").text, exam->topics);
     say(cause->evidence, "No member holds ");
     say_partitions(exam->group, rows, cause->evidence);
@@ -202,7 +189,7 @@ static bool knows_every_limit(const Examination *exam)
 static void add_draining(const Examination *exam, const BacklogTrend *trend)
 {
     double seconds = fmax(trend->clear_seconds, trend->lag / -trend->growth);
-    Finding *cause = cause_add(exam, CAUSE_DRAINING, "The backlog on %s clears in about %s",
+    Finding *cause = cause_add(exam, KIND_DRAINING, "The backlog on %s clears in about %s",
                                exam->topics, amount_duration(seconds).text);
     say(cause->evidence, "It is %s records, and shrinks by %s a second.",
         amount_plain(trend->lag).text, amount_plain(-trend->growth).text);
@@ -221,7 +208,7 @@ static void add_draining(const Examination *exam, const BacklogTrend *trend)
 static void add_rebalancing(const Examination *exam, int32_t changed)
 {
     const RealGroup *group = exam->group;
-    Finding *cause = cause_add(exam, CAUSE_REBALANCING, "%s",
+    Finding *cause = cause_add(exam, KIND_REBALANCING, "%s",
                                changed ? "The group rebalanced between the snapshots, and is behind"
                                        : "The group is rebalancing");
     if (changed) {
@@ -327,7 +314,7 @@ static bool judge_set(const Examination *exam)
         add_unowned(exam, unowned, stuck);
     }
     g_autoptr(GPtrArray) hidden = rows_where(exam, hides_lag);
-    if (hidden->len > 0 && !findings_find(causes, CAUSE_NAMES[CAUSE_UNKNOWN])) {
+    if (hidden->len > 0 && !findings_find(causes, KIND_UNKNOWN)) {
         add_unknown_cause(exam);
     }
     return causes->len > known;
@@ -337,7 +324,7 @@ static void add_no_members(const Examination *exam)
 {
     const RealGroup *group = exam->group;
     int64_t lag = lag_of(exam->rows);
-    Finding *cause = cause_add(exam, CAUSE_NO_MEMBERS, "The group has no members");
+    Finding *cause = cause_add(exam, KIND_NO_MEMBERS, "The group has no members");
     if (group->member_count == 0) {
         say(cause->evidence, "%s",
             group->had_owners ? "They left between the snapshots." : "Nobody is consuming.");
@@ -402,7 +389,7 @@ static void judge_abandoned_topics(Diagnosis *diagnosis)
     }
     MemberSet set = {topics, nobody};
     g_auto(Examination) exam = examination_of(diagnosis, &set, NULL);
-    Finding *cause = cause_add(&exam, CAUSE_NO_MEMBERS, "No member reads %s", exam.topics);
+    Finding *cause = cause_add(&exam, KIND_NO_MEMBERS, "No member reads %s", exam.topics);
     say(cause->evidence, "The group has offsets there, %s records behind, but no owner.",
         amount_whole(lag_of(exam.rows)).text);
     say(cause->remedy, "%s", ABANDONED_TOPIC_REMEDY);
@@ -411,7 +398,7 @@ static void judge_abandoned_topics(Diagnosis *diagnosis)
 static void add_healthy(const Examination *exam)
 {
     const RealGroup *group = exam->group;
-    Finding *cause = cause_add(exam, CAUSE_HEALTHY, "There is no backlog%s",
+    Finding *cause = cause_add(exam, KIND_HEALTHY, "There is no backlog%s",
                                group->rows_left_out ? " in the rows shown" : "");
     cause->level = FINDING_FINE;
     say(cause->evidence, "The lag is %s in all",

@@ -4,28 +4,11 @@
 
 #include "inspect/diagnose/inspection.h"
 
-typedef enum {
-    CAUSE_HEALTHY,
-    CAUSE_DRAINING,
-    CAUSE_SHORT_OF_CONSUMERS,
-    CAUSE_TOO_FEW_PARTITIONS,
-    CAUSE_HOT_PARTITION,
-    CAUSE_STACKED_PARTITIONS,
-    CAUSE_SLOW_MEMBER,
-    CAUSE_STALLED,
-    CAUSE_NO_MEMBERS,
-    CAUSE_REBALANCING,
-    CAUSE_UNKNOWN,
-    CAUSE_COUNT,
-} Cause;
-
-extern const char *const CAUSE_NAMES[CAUSE_COUNT];
-
 /* Fills in `causes`. */
 void find_causes(Diagnosis *diagnosis, AbWorkspace *workspace);
 
 /* Whether that is the first cause. */
-bool cause_is(const Diagnosis *diagnosis, Cause cause);
+bool cause_is(const Diagnosis *diagnosis, FindingId cause);
 
 /* The rest is for the files that find causes. */
 
@@ -44,7 +27,7 @@ typedef struct {
 GPtrArray *rows_where(const Examination *exam, bool (*applies)(const RealPartition *row));
 
 /* Adds a problem to the causes, with the set's topics, members and lag as facts. */
-Finding *cause_add(const Examination *exam, Cause cause, const char *title, ...)
+Finding *cause_add(const Examination *exam, FindingId cause, const char *title, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* For a set in which members run flat out and fall behind. */

@@ -54,7 +54,7 @@ static Laggards find_laggards(const Examination *exam, bool slow)
 
 static void record_member(Finding *cause, const RealMember *member)
 {
-    finding_set_name(cause, "member", member->id);
+    finding_set_subject(cause, SUBJECT_MEMBER, member->id);
     finding_set_figure(cause, "produce_rate", member->produced);
     finding_set_figure(cause, "consume_rate", member->consumed);
 }
@@ -73,7 +73,7 @@ static void add_slow_member(const Examination *exam, const Laggards *slow)
         }
     }
     g_autofree char *list = words_list(names, 4);
-    Finding *cause = cause_add(exam, CAUSE_SLOW_MEMBER, "%s %s slower than %s peers", list,
+    Finding *cause = cause_add(exam, KIND_SLOW_MEMBER, "%s %s slower than %s peers", list,
                                slow->count == 1 ? "is" : "are", slow->count == 1 ? "its" : "their");
     say(cause->evidence,
         "%s gets through %s of the %s records/s that it receives, where its peers do %s.",
@@ -152,7 +152,7 @@ static void add_too_few_partitions(const Examination *exam, WhatIf *what_if, con
 {
     const RealTopic *topic = &exam->group->topics[over->busiest->topic];
     Finding *cause =
-        cause_add(exam, CAUSE_TOO_FEW_PARTITIONS,
+        cause_add(exam, KIND_TOO_FEW_PARTITIONS,
                   "%s has too few partitions: more consumers alone will not help", topic->name);
     say(cause->evidence, "A member gets through %s records/s, and ",
         amount_plain(over->limit).text);
@@ -166,7 +166,7 @@ static void add_too_few_partitions(const Examination *exam, WhatIf *what_if, con
             over->rows->len == 1 ? "s" : "", amount_plain(over->median).text,
             amount_plain(over->busiest->produced).text);
     }
-    finding_set_name(cause, "topic", topic->name);
+    finding_set_subject(cause, SUBJECT_TOPIC, topic->name);
     finding_set_figure(cause, "throughput", over->limit);
     advise_more_partitions(exam, what_if, over->place, cause);
 }
@@ -182,7 +182,7 @@ static void add_hot_partition(const Examination *exam, WhatIf *what_if, const Ov
     bool one = names->len == 1;
     const char *topic = group->topics[over->busiest->topic].name;
     Finding *cause = cause_add(
-        exam, CAUSE_HOT_PARTITION,
+        exam, KIND_HOT_PARTITION,
         "Partition%s %s of %s %s too hot for one consumer: more consumers alone will not help",
         one ? "" : "s", numbers, topic, one ? "is" : "are");
     say(cause->evidence,
@@ -191,7 +191,7 @@ static void add_hot_partition(const Examination *exam, WhatIf *what_if, const Ov
         one ? "It" : "The hottest", amount_plain(over->busiest->produced).text,
         amount_plain(over->limit).text, amount_plain(over->median).text,
         amount_whole(over->busiest->lag).text);
-    finding_set_name(cause, "topic", topic);
+    finding_set_subject(cause, SUBJECT_TOPIC, topic);
     finding_set_figure(cause, "partition", over->busiest->number);
     finding_set_figure(cause, "produce_rate", over->busiest->produced);
     finding_set_figure(cause, "throughput", over->limit);
@@ -229,7 +229,7 @@ static void add_stacked(const Examination *exam, const WhatIf *what_if, const La
     const RealMember *worst = behind->worst;
     g_autofree char *name = member_words(worst);
     Finding *cause =
-        cause_add(exam, CAUSE_STACKED_PARTITIONS, "Too much of the traffic is placed on %s%s",
+        cause_add(exam, KIND_STACKED_PARTITIONS, "Too much of the traffic is placed on %s%s",
                   behind->count == 1 ? "" : amount_of(behind->count, "member").text,
                   behind->count == 1 ? name : "");
     g_autoptr(GPtrArray) held = g_ptr_array_new();
@@ -287,7 +287,7 @@ static void say_lag_is_on_minor_topics(const Examination *exam, GString *text)
 static void add_short_of_consumers(const Examination *exam, const WhatIf *what_if,
                                    const Laggards *behind)
 {
-    Finding *cause = cause_add(exam, CAUSE_SHORT_OF_CONSUMERS, "There are too few consumers for %s",
+    Finding *cause = cause_add(exam, KIND_SHORT_OF_CONSUMERS, "There are too few consumers for %s",
                                exam->topics);
     bool one = behind->count == 1;
     double demand = what_if_demand(what_if);

@@ -191,7 +191,7 @@ static void say_backlog(const Examination *exam, Finding *cause)
 void add_unknown_cause(const Examination *exam)
 {
     Gap gap = find_gap(exam);
-    Finding *cause = cause_add(exam, CAUSE_UNKNOWN, "%s", gap.title);
+    Finding *cause = cause_add(exam, KIND_UNKNOWN, "%s", gap.title);
     finding_set_name(cause, "missing", gap.key);
     g_autoptr(GPtrArray) hidden = rows_where(exam, hides_lag);
     /* A group that commits nowhere may keep its offsets elsewhere. */

@@ -10,14 +10,14 @@ static void find_redacted_ids(Diagnosis *diagnosis)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (int32_t m = 0; m < group->named_members; m++) {
         if (!g_hash_table_add(seen, (gpointer)group->members[m].id)) {
-            Finding *finding = findings_add(diagnosis->findings, "ids-redacted", FINDING_NOTE,
+            Finding *finding = findings_add(diagnosis->findings, KIND_IDS_REDACTED, FINDING_NOTE,
                                             "Member ids have been redacted");
             say(finding->evidence,
                 "Several members are called %s. In a table of offsets, those with the same host "
                 "and client id count as one.",
                 group->members[m].label);
             say(finding->remedy, "Give each member a placeholder of its own.");
-            finding_set_name(finding, "member", group->members[m].id);
+            finding_set_subject(finding, SUBJECT_MEMBER, group->members[m].id);
             return;
         }
     }
@@ -29,7 +29,7 @@ static void find_missing_layout(Diagnosis *diagnosis)
     if (group->has_owners || group->member_count == 0 || reason_for_gaps(group)) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "no-layout", FINDING_NOTE,
+    Finding *finding = findings_add(diagnosis->findings, KIND_NO_LAYOUT, FINDING_NOTE,
                                     "This output does not show who holds which partition");
     say(finding->evidence, "%s",
         group->topics_assumed
@@ -44,15 +44,16 @@ static void find_snapshot_faults(Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
     if (snapshots_look_reversed(group)) {
-        Finding *finding = findings_add(diagnosis->findings, "snapshots-reversed", FINDING_PROBLEM,
-                                        "The snapshots seem to be in the wrong order");
+        Finding *finding =
+            findings_add(diagnosis->findings, KIND_SNAPSHOTS_REVERSED, FINDING_PROBLEM,
+                         "The snapshots seem to be in the wrong order");
         say(finding->evidence, "Every log end that moved went backwards. The snapshot given last "
                                "is the one diagnosed here.");
         say(finding->remedy, "Name the older file first; a wildcard puts \"after\" ahead of "
                              "\"before\".");
     }
     if (group->snapshots > 1 && isnan(group->seconds)) {
-        Finding *finding = findings_add(diagnosis->findings, "interval-needed", FINDING_NOTE,
+        Finding *finding = findings_add(diagnosis->findings, KIND_INTERVAL_NEEDED, FINDING_NOTE,
                                         "Rates need the time between the snapshots");
         say(finding->evidence, "There are %d snapshots of the offsets, and the last is shown.",
             group->snapshots);
@@ -66,7 +67,7 @@ void find_input_faults(Diagnosis *diagnosis)
     const RealGroup *group = diagnosis->group;
     find_snapshot_faults(diagnosis);
     if (group->disagreement) {
-        Finding *finding = findings_add(diagnosis->findings, "tables-disagree", FINDING_PROBLEM,
+        Finding *finding = findings_add(diagnosis->findings, KIND_TABLES_DISAGREE, FINDING_PROBLEM,
                                         "The tables do not show the same members");
         say(finding->evidence, "%s", group->disagreement);
         say(finding->remedy, "Save them again, one straight after another. If they still differ, "
@@ -75,7 +76,7 @@ void find_input_faults(Diagnosis *diagnosis)
     for (guint n = 0; n < group->notes->len; n++) {
         const InputNote *note = &g_array_index(group->notes, InputNote, n);
         Finding *finding =
-            findings_add(diagnosis->findings, note->id, FINDING_NOTE, "%s", note->title);
+            findings_add(diagnosis->findings, note->kind, FINDING_NOTE, "%s", note->title);
         g_string_assign(finding->evidence, note->evidence);
         g_string_assign(finding->remedy, note->remedy);
     }

@@ -93,10 +93,10 @@ static LagShape measure_lag(const Diagnosis *diagnosis)
     return shape;
 }
 
-static Finding *add_shape(Diagnosis *diagnosis, const LagShape *shape, const char *id,
+static Finding *add_shape(Diagnosis *diagnosis, const LagShape *shape, FindingId kind,
                           const char *title)
 {
-    Finding *finding = findings_add(diagnosis->findings, id, FINDING_PROBLEM, "%s", title);
+    Finding *finding = findings_add(diagnosis->findings, kind, FINDING_PROBLEM, "%s", title);
     g_string_assign(finding->remedy, diagnosis_cause(diagnosis)->remedy->str);
     finding_set_figure(finding, "lag", (double)shape->total);
     finding_set_figure(finding, "lagging_partitions", shape->lagging);
@@ -108,34 +108,35 @@ static void report_one_partition(Diagnosis *diagnosis, const LagShape *shape)
 {
     const RealGroup *group = diagnosis->group;
     Finding *finding =
-        add_shape(diagnosis, shape, "lag-on-one-partition", "The lag is on one partition");
+        add_shape(diagnosis, shape, KIND_LAG_ON_ONE_PARTITION, "The lag is on one partition");
     g_autofree char *partition = partition_words(group, shape->worst);
     bool owned = shape->worst->owner != AB_NOBODY;
     say(finding->evidence, "Of %s records of lag, %s are on partition %s%s%s.",
         amount_whole(shape->total).text, amount_whole(shape->worst->lag).text, partition,
         owned ? ", held by " : "", owned ? group->members[shape->worst->owner].label : "");
-    finding_set_name(finding, "topic", group->topics[shape->worst->topic].name);
+    finding_set_subject(finding, SUBJECT_TOPIC, group->topics[shape->worst->topic].name);
     finding_set_figure(finding, "partition", shape->worst->number);
 }
 
 static void report_one_member(Diagnosis *diagnosis, const LagShape *shape)
 {
     const RealMember *member = shape->worst_member;
-    Finding *finding = add_shape(diagnosis, shape, "lag-on-one-member", "The lag is on one member");
+    Finding *finding =
+        add_shape(diagnosis, shape, KIND_LAG_ON_ONE_MEMBER, "The lag is on one member");
     g_autofree char *name = member_words(member);
     say(finding->evidence, "Of %s records of lag, %s are on the %d partitions of %s.",
         amount_whole(shape->total).text, amount_whole(member->lag).text, member->partitions, name);
-    finding_set_name(finding, "member", member->id);
+    finding_set_subject(finding, SUBJECT_MEMBER, member->id);
 }
 
 static void report_spread(Diagnosis *diagnosis, const LagShape *shape)
 {
     bool everywhere = 2 * shape->lagging > shape->in_lagging_topics &&
                       (2 * shape->lagging_members > shape->busy_members || !shape->busy_members);
-    Finding *finding = everywhere
-                           ? add_shape(diagnosis, shape, "lag-everywhere", "The lag is everywhere")
-                           : add_shape(diagnosis, shape, "lag-on-some-partitions",
-                                       "The lag is on some partitions, not everywhere");
+    Finding *finding =
+        everywhere ? add_shape(diagnosis, shape, KIND_LAG_EVERYWHERE, "The lag is everywhere")
+                   : add_shape(diagnosis, shape, KIND_LAG_ON_SOME_PARTITIONS,
+                               "The lag is on some partitions, not everywhere");
     say(finding->evidence, "%s records of lag are on %d of the lagging topics' %d partitions",
         amount_whole(shape->total).text, shape->lagging, shape->in_lagging_topics);
     if (shape->busy_members > 0) {
@@ -152,7 +153,7 @@ static void report_low_lag(Diagnosis *diagnosis, const LagShape *shape)
     for (int32_t m = 0; m < group->named_members; m++) {
         grew |= is_outpaced(&group->members[m]);
     }
-    Finding *finding = findings_add(diagnosis->findings, "lag-low", FINDING_NOTE,
+    Finding *finding = findings_add(diagnosis->findings, KIND_LAG_LOW, FINDING_NOTE,
                                     "No owned partition has a backlog");
     say(finding->evidence,
         "Their lag is %s records in all and at most %s on one, which polling and committing in "
@@ -224,10 +225,10 @@ static void find_starved_partitions(Diagnosis *diagnosis)
     g_autoptr(GPtrArray) rows = member_set_rows(diagnosis->group, member_set_at(alike, 0));
     g_autoptr(GString) evidence = g_string_new(NULL);
     int32_t starving = say_starvation(diagnosis->group, rows, evidence);
-    if (starving == 0 || cause_is(diagnosis, CAUSE_STALLED)) {
+    if (starving == 0 || cause_is(diagnosis, KIND_STALLED)) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "starved-partitions", FINDING_PROBLEM,
+    Finding *finding = findings_add(diagnosis->findings, KIND_STARVED_PARTITIONS, FINDING_PROBLEM,
                                     "Members starve some of their partitions");
     g_string_assign(finding->evidence, evidence->str + 1);
     finding_set_figure(finding, "members", starving);
@@ -248,7 +249,7 @@ void find_lag(Diagnosis *diagnosis)
         }
         return;
     }
-    if (repeat_cause(diagnosis, CAUSE_HOT_PARTITION)) {
+    if (repeat_cause(diagnosis, KIND_HOT_PARTITION)) {
         return;
     }
     if ((double)shape.worst->lag >= most) {

@@ -45,8 +45,8 @@ static bool find_range_signature(Diagnosis *diagnosis)
         (group->strategy && !diagnosis->deployment.reported)) {
         return false;
     }
-    Finding *finding = findings_add(diagnosis->findings, "range-signature", layout_level(diagnosis),
-                                    "The uneven counts are range's doing");
+    Finding *finding = findings_add(diagnosis->findings, KIND_RANGE_SIGNATURE,
+                                    layout_level(diagnosis), "The uneven counts are range's doing");
     say(finding->evidence,
         "%s from %d to %d partitions, laid out as range does it: each topic is divided on its own, "
         "and the same members get the remainder of every topic.",
@@ -92,7 +92,7 @@ static void find_uneven_totals(Diagnosis *diagnosis)
     if (group->rebalancing || group->rows_left_out || group->idle_members > 0 || gap < 2) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "uneven", layout_level(diagnosis),
+    Finding *finding = findings_add(diagnosis->findings, KIND_UNEVEN, layout_level(diagnosis),
                                     "Members hold uneven numbers of partitions");
     g_autofree char *counts = member_counts_words(group);
     say(finding->evidence, "Partitions per member: %s.", counts);
@@ -113,14 +113,14 @@ static void find_lopsided_topic(Diagnosis *diagnosis)
         return;
     }
     const RealTopic *topic = &group->topics[all->widest.topic];
-    Finding *finding = findings_add(diagnosis->findings, "lopsided-topic", layout_level(diagnosis),
-                                    "Even totals hide a lopsided topic");
+    Finding *finding = findings_add(diagnosis->findings, KIND_LOPSIDED_TOPIC,
+                                    layout_level(diagnosis), "Even totals hide a lopsided topic");
     say(finding->evidence,
         "%s, every member has %d%s partitions, but one has %d of the %d in %s and another has %d.",
         group->has_targets ? "In the target assignment" : "In all", all->layout.min,
         all->layout.max > all->layout.min ? " or one more" : "", all->widest.most, topic->size,
         topic->name, all->widest.fewest);
-    finding_set_name(finding, "topic", topic->name);
+    finding_set_subject(finding, SUBJECT_TOPIC, topic->name);
     finding_set_figure(finding, "most", all->widest.most);
     finding_set_figure(finding, "fewest", all->widest.fewest);
     say(finding->remedy, "It matters if the topics differ in traffic or in work per record. ");
@@ -176,7 +176,7 @@ static void find_origin(Diagnosis *diagnosis)
     const GPtrArray *named = sure->len ? sure : reordered;
     g_autofree char *names = words_list(named, named->len);
     Finding *finding = findings_add(
-        diagnosis->findings, "possible-assignors", FINDING_NOTE, "%s%s",
+        diagnosis->findings, KIND_POSSIBLE_ASSIGNORS, FINDING_NOTE, "%s%s",
         named->len ? "This layout fits " : "No built-in assignor gives this layout", names);
     json_t *list = json_array();
     for (guint n = 0; n < named->len; n++) {
@@ -209,7 +209,7 @@ static void find_other_client(Diagnosis *diagnosis)
     if (!deployment->library || is_java || deployment->protocol == STATED_KIP848) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "other-client", FINDING_NOTE,
+    Finding *finding = findings_add(diagnosis->findings, KIND_OTHER_CLIENT, FINDING_NOTE,
                                     "The client ids point to %s", deployment->library);
     finding_set_name(finding, "client", deployment->library);
     if (deployment->assigns_itself) {
@@ -230,7 +230,7 @@ static void find_migration(Diagnosis *diagnosis)
     if (classic == 0) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "mid-migration", FINDING_NOTE,
+    Finding *finding = findings_add(diagnosis->findings, KIND_MID_MIGRATION, FINDING_NOTE,
                                     "The group is part-way onto KIP-848");
     say(finding->evidence,
         "%d of its %d members still use the classic protocol. The coordinator "

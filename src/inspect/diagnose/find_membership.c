@@ -11,16 +11,16 @@ const char ABANDONED_TOPIC_REMEDY[] =
 static void find_state(Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
-    if (group->member_count == 0 && !repeat_cause(diagnosis, CAUSE_NO_MEMBERS)) {
-        Finding *finding = findings_add(diagnosis->findings, "no-members", FINDING_NOTE,
+    if (group->member_count == 0 && !repeat_cause(diagnosis, KIND_NO_MEMBERS)) {
+        Finding *finding = findings_add(diagnosis->findings, KIND_NO_MEMBERS, FINDING_NOTE,
                                         "The group has no members, yet its offsets advance");
         say(finding->evidence, "Consumers that pick their own partitions with assign() commit "
                                "without joining. So do members that have only just left.");
         say(finding->remedy, "None needed, if that is how it is meant to run.");
     }
-    if (!repeat_cause(diagnosis, CAUSE_REBALANCING) && group->member_count == NOT_SHOWN &&
+    if (!repeat_cause(diagnosis, KIND_REBALANCING) && group->member_count == NOT_SHOWN &&
         group->has_owners) {
-        Finding *finding = findings_add(diagnosis->findings, "no-owners", FINDING_PROBLEM,
+        Finding *finding = findings_add(diagnosis->findings, KIND_NO_OWNERS, FINDING_PROBLEM,
                                         "The group is either empty or rebalancing");
         say(finding->evidence, "No partition has an owner, and the line on stderr that would say "
                                "why is not in the paste.");
@@ -58,7 +58,7 @@ static void find_idle(Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
     if (real_group_may_hide_members(group)) {
-        Finding *finding = findings_add(diagnosis->findings, "idle-members-hidden", FINDING_NOTE,
+        Finding *finding = findings_add(diagnosis->findings, KIND_IDLE_MEMBERS_HIDDEN, FINDING_NOTE,
                                         "Idle members would be hidden");
         say(finding->evidence, "This output lists only the %d that hold a partition.",
             group->member_count);
@@ -69,7 +69,7 @@ static void find_idle(Diagnosis *diagnosis)
         return;
     }
     Finding *finding = findings_add(
-        diagnosis->findings, "idle-members",
+        diagnosis->findings, KIND_IDLE_MEMBERS,
         group->rebalancing ? FINDING_NOTE : layout_level(diagnosis), "%d of %d member%s %s idle%s",
         group->idle_members, group->member_count, text_plural(group->member_count),
         group->idle_members == 1 ? "is" : "are", group->rebalancing ? " for now" : "");
@@ -111,7 +111,7 @@ static void find_abandoned_topics(Diagnosis *diagnosis)
     if (topics->len == 0) {
         return;
     }
-    Finding *finding = findings_add(diagnosis->findings, "unowned-topics",
+    Finding *finding = findings_add(diagnosis->findings, KIND_UNOWNED_TOPICS,
                                     backlog ? FINDING_PROBLEM : FINDING_NOTE,
                                     "The group has offsets for a topic that nobody reads");
     say(finding->evidence, "Unowned in full: ");
@@ -160,7 +160,7 @@ static void find_unowned_partitions(Diagnosis *diagnosis)
         return;
     }
     Finding *finding =
-        findings_add(diagnosis->findings, "unowned-partitions", FINDING_PROBLEM,
+        findings_add(diagnosis->findings, KIND_UNOWNED_PARTITIONS, FINDING_PROBLEM,
                      "%d partition%s no owner", unowned, unowned == 1 ? " has" : "s have");
     finding_set_figure(finding, "partitions", unowned);
     finding_set_figure(finding, "without_a_row", unlisted);
@@ -191,7 +191,7 @@ void find_coordinator(Diagnosis *diagnosis)
     }
     bool shared = group->neighbours && group->neighbours->len > 1;
     Finding *finding = findings_add(
-        diagnosis->findings, shared ? "shared-coordinator" : "coordinator", FINDING_NOTE,
+        diagnosis->findings, shared ? KIND_SHARED_COORDINATOR : KIND_COORDINATOR, FINDING_NOTE,
         "Its coordinator is the leader of partition %d of __consumer_offsets%s",
         group->coordinator_partition, shared ? ", which it shares" : "");
     finding_set_figure(finding, "partition", group->coordinator_partition);

@@ -42,7 +42,7 @@ static void show_commit(const RealPartition *row, GString *text)
 
 /* Findings that are a list of the partitions with some symptom. */
 static const struct {
-    const char *id;
+    FindingId kind;
     FindingLevel level;
     bool (*applies)(const RealPartition *row);
     void (*show)(const RealPartition *row, GString *text);
@@ -50,23 +50,23 @@ static const struct {
     const char *lead;
     const char *remedy;
 } SYMPTOMS[] = {
-    {"log-end-went-backwards", FINDING_PROBLEM, log_end_went_back, show_log_end,
+    {KIND_LOG_END_WENT_BACKWARDS, FINDING_PROBLEM, log_end_went_back, show_log_end,
      "Log-end offsets went backwards", "No rate is given for ",
      "Give the older snapshot first. If it was, the topic was recreated or truncated, or the "
      "snapshots are from different clusters."},
-    {"commit-went-backwards", FINDING_PROBLEM, only_commit_went_back, show_commit,
+    {KIND_COMMIT_WENT_BACKWARDS, FINDING_PROBLEM, only_commit_went_back, show_commit,
      "Committed offsets went backwards", "No consume rate is given for ",
      "The offsets were reset, or a consumer rewound, so those records are processed again. Take "
      "two new snapshots."},
-    {"stalled", FINDING_PROBLEM, is_stalled, show_lag, "Consumption has stopped",
+    {KIND_STALLED, FINDING_PROBLEM, is_stalled, show_lag, "Consumption has stopped",
      "Records were waiting, yet nothing was committed between the snapshots on ",
      "Look for a consumer that is stuck, paused or not committing. If it commits less often than "
      "the snapshots were taken, take them further apart."},
-    {"negative-lag", FINDING_NOTE, is_ahead_of_log, show_lag, "Some lag is negative",
+    {KIND_NEGATIVE_LAG, FINDING_NOTE, is_ahead_of_log, show_lag, "Some lag is negative",
      "The committed offset is past the log's end on ",
      "A little is harmless on a busy topic, since the two are read at different moments. If it "
      "stays, the topic was recreated or truncated: reset the offsets."},
-    {"never-committed", FINDING_NOTE, is_uncommitted, NULL, "Some lag cannot be seen",
+    {KIND_NEVER_COMMITTED, FINDING_NOTE, is_uncommitted, NULL, "Some lag cannot be seen",
      "No offset is committed on ",
      "If that lasts, check that the owner commits: after a restart, auto.offset.reset decides "
      "where it begins."},
@@ -89,8 +89,8 @@ static void find_symptoms(Diagnosis *diagnosis)
             }
         }
         if (partitions->len > 0) {
-            Finding *finding = findings_add(diagnosis->findings, SYMPTOMS[s].id, SYMPTOMS[s].level,
-                                            "%s", SYMPTOMS[s].title);
+            Finding *finding = findings_add(diagnosis->findings, SYMPTOMS[s].kind,
+                                            SYMPTOMS[s].level, "%s", SYMPTOMS[s].title);
             words_append(g_string_assign(finding->evidence, SYMPTOMS[s].lead), partitions);
             say(finding->evidence, ".");
             g_string_assign(finding->remedy, SYMPTOMS[s].remedy);
@@ -103,9 +103,9 @@ static void report_throughput(Diagnosis *diagnosis, const GPtrArray *by_topic)
 {
     double throughput = diagnosis->pace->throughput;
     Finding *finding = isnan(throughput)
-                           ? findings_add(diagnosis->findings, "throughput", FINDING_NOTE,
+                           ? findings_add(diagnosis->findings, KIND_THROUGHPUT, FINDING_NOTE,
                                           "What one consumer processes depends on the topic")
-                           : findings_add(diagnosis->findings, "throughput", FINDING_NOTE,
+                           : findings_add(diagnosis->findings, KIND_THROUGHPUT, FINDING_NOTE,
                                           "One consumer processes about %s records/s",
                                           amount_plain(throughput).text);
     say(finding->evidence, "A member with a backlog runs flat out. The fastest get through ");
@@ -128,7 +128,7 @@ static void find_throughput(Diagnosis *diagnosis)
     if (by_topic->len > 0) {
         report_throughput(diagnosis, by_topic);
     } else if (!isnan(group->produced)) {
-        Finding *finding = findings_add(diagnosis->findings, "throughput-unknown", FINDING_NOTE,
+        Finding *finding = findings_add(diagnosis->findings, KIND_THROUGHPUT_UNKNOWN, FINDING_NOTE,
                                         "What one consumer can process is not known");
         say(finding->evidence, "Only an ordinary member that works on a backlog, on the same "
                                "partitions in both snapshots, shows its limit, and none is seen.");

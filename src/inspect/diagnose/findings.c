@@ -7,23 +7,19 @@ enum {
     LISTED_COUNTS = 12,
 };
 
-bool repeat_cause(Diagnosis *diagnosis, Cause cause)
+bool repeat_cause(Diagnosis *diagnosis, FindingId cause)
 {
-    const Finding *found = findings_find(diagnosis->causes, CAUSE_NAMES[cause]);
+    const Finding *found = findings_find(diagnosis->causes, cause);
     if (found) {
-        Finding *copy =
-            findings_add(diagnosis->findings, found->id, found->level, "%s", found->title);
-        g_string_assign(copy->evidence, found->evidence->str);
-        g_string_assign(copy->remedy, found->remedy->str);
-        json_object_update(copy->facts, found->facts);
+        findings_add_copy(diagnosis->findings, found);
     }
     return found;
 }
 
 FindingLevel layout_level(const Diagnosis *diagnosis)
 {
-    bool may_matter = cause_is(diagnosis, CAUSE_STACKED_PARTITIONS) ||
-                      cause_is(diagnosis, CAUSE_UNKNOWN) || !shows_offsets(diagnosis->group);
+    bool may_matter = cause_is(diagnosis, KIND_STACKED_PARTITIONS) ||
+                      cause_is(diagnosis, KIND_UNKNOWN) || !shows_offsets(diagnosis->group);
     return may_matter ? FINDING_PROBLEM : FINDING_NOTE;
 }
 

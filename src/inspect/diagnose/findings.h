@@ -13,7 +13,7 @@ void find_layout(Diagnosis *diagnosis);
 void find_coordinator(Diagnosis *diagnosis);
 
 /* Some causes are findings too. Copies that cause to them, and returns whether the group has it. */
-bool repeat_cause(Diagnosis *diagnosis, Cause cause);
+bool repeat_cause(Diagnosis *diagnosis, FindingId cause);
 
 /* An uneven layout is a problem only where it may be why the group lags. */
 FindingLevel layout_level(const Diagnosis *diagnosis);

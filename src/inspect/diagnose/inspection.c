@@ -72,7 +72,7 @@ GPtrArray *diagnose_groups(const GPtrArray *groups, GError **error)
 
 bool diagnosis_has_throughput(const Diagnosis *diagnosis)
 {
-    return findings_find(diagnosis->findings, "throughput");
+    return findings_find(diagnosis->findings, KIND_THROUGHPUT);
 }
 
 bool diagnosis_has_problem(const Diagnosis *diagnosis)
@@ -103,7 +103,7 @@ static int tier_of(const Diagnosis *diagnosis)
     for (int32_t r = 0; r < group->row_count; r++) {
         backlog |= group->rows[r].backlog;
     }
-    return !backlog ? 2 : cause_is(diagnosis, CAUSE_NO_MEMBERS) ? 1 : 0;
+    return !backlog ? 2 : cause_is(diagnosis, KIND_NO_MEMBERS) ? 1 : 0;
 }
 
 typedef struct {

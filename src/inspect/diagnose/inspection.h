@@ -14,8 +14,8 @@ typedef struct {
     GArray *sets; /* MemberSets that share no topic. Each is judged apart. */
     Pace *pace;
     double lag_seconds; /* May be NaN. */
-    /* Findings whose ids are the CAUSE_NAMES, worst first. There is always one, and there are more
-     * only if the group has several troubles at once. */
+    /* Findings of the kinds that are GIVEN_AS_CAUSE, worst first. There is always one, and there
+     * are more only if the group has several troubles at once. */
     GPtrArray *causes;
     GPtrArray *findings; /* Problems first. */
 } Diagnosis;

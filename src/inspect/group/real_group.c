@@ -59,10 +59,10 @@ const char *real_group_keep(RealGroup *group, const char *text)
 
 void real_group_note(RealGroup *group, InputNote note)
 {
-    InputNote kept = {real_group_keep(group, note.id), real_group_keep(group, note.title),
+    InputNote kept = {note.kind, real_group_keep(group, note.title),
                       real_group_keep(group, note.evidence), real_group_keep(group, note.remedy)};
     for (guint i = 0; i < group->notes->len; i++) {
-        if (g_array_index(group->notes, InputNote, i).id == kept.id) {
+        if (g_array_index(group->notes, InputNote, i).kind == kept.kind) {
             return;
         }
     }

@@ -5,6 +5,8 @@
 #include <assignbench/group.h>
 #include <glib.h>
 
+#include "answer/finding.h"
+
 /* Rates are in records/s, and NaN where they were not measured. */
 
 /* An offset or a lag that the input does not give. */
@@ -88,7 +90,7 @@ typedef struct {
 
 /* Something that the user should know about how the input was read. */
 typedef struct {
-    const char *id;
+    FindingId kind;
     const char *title;
     const char *evidence;
     const char *remedy;
@@ -149,7 +151,7 @@ void real_group_free(RealGroup *group);
  */
 const char *real_group_keep(RealGroup *group, const char *text);
 
-/* Adds a copy of the note, unless the group has one with its id. */
+/* Adds a copy of the note, unless the group has one of its kind. */
 void real_group_note(RealGroup *group, InputNote note);
 
 /* Whether member_count is only a lower bound. */

@@ -237,16 +237,16 @@ static void add_up(RealGroup *group, bool has_offsets)
     group->total_lag = has_offsets ? total_lag : group->total_lag;
 }
 
-static const InputNote ROWS_LEFT_OUT = {"rows-left-out", "Rows were left out",
+static const InputNote ROWS_LEFT_OUT = {KIND_ROWS_LEFT_OUT, "Rows were left out",
                                         "The paste is an excerpt, so the group may have more "
                                         "partitions, members and lag than it shows.",
                                         "Give the whole output, or use --bootstrap-server."};
 static const InputNote SNAPSHOT_REPEATED = {
-    "snapshot-repeated", "A snapshot was given twice",
+    KIND_SNAPSHOT_REPEATED, "A snapshot was given twice",
     "Its offsets are all the same as an earlier one's, so it is counted once.",
     "If it was taken later, give only the first and the last, with the time between them."};
 static const InputNote SNAPSHOTS_IDENTICAL = {
-    "snapshots-identical", "The snapshots are the same",
+    KIND_SNAPSHOTS_IDENTICAL, "The snapshots are the same",
     "No offset moved. Either nothing was written or read, or one snapshot was given twice.",
     "If it is a copy, take a second snapshot a minute after the first."};
 
@@ -283,7 +283,7 @@ static void survey_tables(Join *join)
         const Listing *table = last->tables->pdata[t];
         join->offsets_show_owners &= table->shows_owners;
         group->rows_left_out |= is_excerpt(join, table);
-        if (table->note.id) {
+        if (table->note.kind != KIND_NONE) {
             real_group_note(group, table->note);
         }
     }

@@ -58,7 +58,7 @@ typedef struct {
     bool excerpt;      /* An ellipsis says that rows were left out. */
     bool lacks_header;
     double time;    /* In seconds, if it was read from a broker; else NaN. */
-    InputNote note; /* What could not be read from the broker, if it has an id. */
+    InputNote note; /* What could not be read from the broker, unless it is of KIND_NONE. */
 
     GPtrArray *members;
     GHashTable *member_by_key;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "regression/compare.h"
 #include "io/text.h"
+#include "regression/compare.h"
 
 static void snapshot_free(void *data)
 {
@@ -137,7 +137,7 @@ const Finding *history_verdict(const History *history, GPtrArray *findings)
     if (losses > undone) {
         const Shift *worst = &g_array_index(shifts, Shift, 0);
         verdict = findings_add(
-            findings, "steps-for-the-worse", FINDING_PROBLEM,
+            findings, KIND_STEPS_FOR_THE_WORSE, FINDING_PROBLEM,
             "%s for the worse, the largest in %s from %s", amount_of(losses - undone, "step").text,
             metric_column(worst->metric)->name, history_snapshot(history, worst->at)->label);
         const StoredResult *before = history_snapshot(history, worst->at - 1);
@@ -149,7 +149,7 @@ const Finding *history_verdict(const History *history, GPtrArray *findings)
             "  assignbench compare %s %s",
             before->label, after->label, old_folder, new_folder);
     } else {
-        verdict = findings_add(findings, "no-step-for-the-worse",
+        verdict = findings_add(findings, KIND_NO_STEP_FOR_THE_WORSE,
                                history->warnings->len > 0 ? FINDING_NOTE : FINDING_FINE,
                                "No step for the worse%s", undone > 0 ? " remains" : "");
         say(verdict->remedy, "Nothing.");

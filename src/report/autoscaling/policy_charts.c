@@ -15,42 +15,34 @@ typedef enum {
 #define ADVISED_COLOUR "#0072B2"
 #define SHORTEST_WAIT_SHOWN 0.1 /* The axis is logarithmic. */
 
-double stored_figure(const json_t *object, const char *key)
+static void add_column(Series *series, const PolicyAdvice *answer, const GArray *day,
+                       DayColumn column)
 {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *stored_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static void add_column(Series *series, const json_t *answer, const json_t *day, DayColumn column)
-{
-    size_t slices = json_array_size(day);
-    double begins = fmax(0, stored_figure(answer, "begins_s")) / 3600;
+    size_t slices = day ? day->len : 0;
+    double begins = fmax(0, answer->begins_s) / 3600;
     double value = 0;
     for (size_t i = 0; i < slices; i++) {
-        double hour =
-            begins + stored_figure(answer, "hours") * (double)i / (double)MAX(1, slices - 1);
+        double hour = begins + answer->hours * (double)i / (double)MAX(1, slices - 1);
         double so_far = column == DAY_REBALANCES ? value : 0;
-        value = so_far + json_number_value(json_array_get(json_array_get(day, i), column));
+        const DaySlice *slice = &g_array_index(day, DaySlice, i);
+        const double columns[] = {slice->traffic, slice->capacity, slice->pods, slice->delay,
+                                  slice->rebalances};
+        value = so_far + columns[column];
         series_add(series, (Point){hour, value, NAN, NAN, NULL});
     }
 }
 
-static Panel *add_strip(Chart *chart, const char *title, const json_t *answer, DayColumn column)
+static Panel *add_strip(Chart *chart, const char *title, const PolicyAdvice *answer,
+                        DayColumn column)
 {
     Panel *panel = chart_add_panel(chart, title);
-    const json_t *contenders = json_object_get(answer, "contenders");
+    const GArray *contenders = answer->contenders;
     if (column == DAY_CAPACITY) {
         add_column(panel_add_series(panel, "traffic", (Style){.colour = "#9AA5B1", .guide = true}),
-                   answer, json_object_get(json_array_get(contenders, 0), "day"), DAY_TRAFFIC);
+                   answer, policy_figures_at(contenders, 0)->day, DAY_TRAFFIC);
     }
-    for (size_t i = 0; i < json_array_size(contenders); i++) {
-        const json_t *day = json_object_get(json_array_get(contenders, i), "day");
+    for (guint i = 0; i < contenders->len; i++) {
+        const GArray *day = policy_figures_at(contenders, i)->day;
         Style style = {.colour = i == 0 ? TODAY_COLOUR : ADVISED_COLOUR};
         if (day) {
             add_column(panel_add_series(panel, i == 0 ? "today" : "advised", style), answer, day,
@@ -60,7 +52,7 @@ static Panel *add_strip(Chart *chart, const char *title, const json_t *answer, D
     return panel;
 }
 
-Chart *policy_day_chart(const json_t *answer, const char *subject)
+Chart *policy_day_chart(const PolicyAdvice *answer, const char *subject)
 {
     g_autofree char *title = g_strdup_printf("%s, hour by hour", subject);
     Chart *chart =
@@ -69,18 +61,18 @@ Chart *policy_day_chart(const json_t *answer, const char *subject)
     add_strip(chart, "Traffic, and what the pods can clear (records/s)", answer, DAY_CAPACITY);
     add_strip(chart, "Pods", answer, DAY_PODS);
     Panel *waits = add_strip(chart, "Longest wait (s)", answer, DAY_DELAY);
-    if (stored_figure(answer, "delay_target_s") > 0) {
-        panel_add_mark(waits, NAN, stored_figure(answer, "delay_target_s"), "dashed: the target");
+    if (answer->delay_target_s > 0) {
+        panel_add_mark(waits, NAN, answer->delay_target_s, "dashed: the target");
     }
     add_strip(chart, "Rebalances so far", answer, DAY_REBALANCES);
     return chart;
 }
 
-static Point point_of(const json_t *trial)
+static Point point_of(const PolicyFigures *trial)
 {
-    double wait = stored_figure(trial, "worst_delay_s");
-    return (Point){stored_figure(trial, "pod_hours"),
-                   isnan(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN, NAN, NULL};
+    double wait = trial->worst_delay_s;
+    return (Point){trial->pod_hours, isnan(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN, NAN,
+                   NULL};
 }
 
 static int by_cost(const void *left, const void *right)
@@ -91,14 +83,13 @@ static int by_cost(const void *left, const void *right)
 }
 
 /* A gap after each point keeps a line from joining them. */
-static void add_cloud(Series *series, const json_t *tried, bool scaled, bool flaps, GArray *all)
+static void add_cloud(Series *series, const GArray *tried, bool scaled, bool flaps, GArray *all)
 {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
-    for (size_t i = 0; i < json_array_size(tried); i++) {
-        Point point = point_of(json_array_get(tried, i));
-        if (json_is_true(json_object_get(json_array_get(tried, i), "scaled")) == scaled &&
-            json_is_true(json_object_get(json_array_get(tried, i), "flaps")) == flaps &&
-            !isnan(point.x + point.y)) {
+    for (guint i = 0; i < tried->len; i++) {
+        Point point = point_of(policy_figures_at(tried, i));
+        if (policy_figures_at(tried, i)->scaled == scaled &&
+            policy_figures_at(tried, i)->flaps == flaps && !isnan(point.x + point.y)) {
             g_array_append_val(points, point);
         }
     }
@@ -111,9 +102,9 @@ static void add_cloud(Series *series, const json_t *tried, bool scaled, bool fla
     g_array_append_vals(all, points->data, points->len);
 }
 
-Chart *policy_frontier_chart(const json_t *answer, const char *subject)
+Chart *policy_frontier_chart(const PolicyAdvice *answer, const char *subject)
 {
-    const json_t *tried = json_object_get(answer, "tried");
+    const GArray *tried = answer->tried;
     g_autofree char *title =
         g_strdup_printf("%s: what each policy costs, and how long records wait", subject);
     g_autoptr(Chart) chart = chart_new(CHART_LINES, title,
@@ -139,12 +130,12 @@ Chart *policy_frontier_chart(const json_t *answer, const char *subject)
             series_add(frontier, g_array_index(all, Point, i));
         }
     }
-    g_autofree char *target = g_strconcat(
-        "target: ", amount_duration(stored_figure(answer, "delay_target_s")).text, NULL);
-    panel_add_mark(panel, NAN, stored_figure(answer, "delay_target_s"), target);
-    const json_t *contenders = json_object_get(answer, "contenders");
-    for (size_t i = 0; i < json_array_size(contenders); i++) {
-        const json_t *contender = json_array_get(contenders, i);
+    g_autofree char *target =
+        g_strconcat("target: ", amount_duration(answer->delay_target_s).text, NULL);
+    panel_add_mark(panel, NAN, answer->delay_target_s, target);
+    const GArray *contenders = answer->contenders;
+    for (guint i = 0; i < contenders->len; i++) {
+        const PolicyFigures *contender = policy_figures_at(contenders, i);
         Point point = point_of(contender);
         if (i == 0 && !isnan(point.y)) {
             series_add(
@@ -152,9 +143,8 @@ Chart *policy_frontier_chart(const json_t *answer, const char *subject)
                 point);
         }
         if (!isnan(point.y)) {
-            bool is_advised = json_is_true(json_object_get(contender, "advised")) && i > 0;
-            panel_add_mark(panel, point.x, point.y,
-                           is_advised ? "advised" : stored_text(contender, "name"))
+            bool is_advised = contender->advised && i > 0;
+            panel_add_mark(panel, point.x, point.y, is_advised ? "advised" : contender->name)
                 ->label_below = true;
         }
     }

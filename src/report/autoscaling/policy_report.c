@@ -14,47 +14,37 @@ enum {
 
 bool cell_is_a_replay(const CellTable *table, const Cell *cell)
 {
-    return event_is_replay(event_named(cell_key(table, cell, KEY_EVENT)));
+    return event_is_replay(cell_event(table, cell));
 }
 
-static char *subject_of(const json_t *answer)
+static void write_contenders(const PolicyAdvice *answer, Page *page)
 {
-    double scale = stored_figure(answer, "traffic_scale");
-    return scale == 1 ? g_strdup(stored_text(answer, "shape"))
-                      : g_strdup_printf("%s at traffic ×%g", stored_text(answer, "shape"), scale);
-}
-
-static void write_contenders(const json_t *answer, Page *page)
-{
-    const json_t *contenders = json_object_get(answer, "contenders");
-    bool has_target = stored_figure(answer, "delay_target_s") > 0;
+    const GArray *contenders = answer->contenders;
+    bool has_target = answer->delay_target_s > 0;
     g_autoptr(Table) table = table_new(2);
     table_add_headings(table, (const char *[]){"", "policy", "pod-hours", "longest wait",
                                                "time over target", "scalings", "rebalances", NULL});
-    for (size_t i = 0; i < json_array_size(contenders); i++) {
-        const json_t *row = json_array_get(contenders, i);
-        bool misses = has_target && !json_is_true(json_object_get(row, "meets_target"));
+    for (guint i = 0; i < contenders->len; i++) {
+        const PolicyFigures *row = policy_figures_at(contenders, i);
+        bool misses = has_target && !row->meets_target;
         table_start_row(table);
-        table_add_styled(table, CELL_LABEL, stored_text(row, "name"));
-        table_add(table, "%s", stored_text(row, "policy"));
-        table_add_styled(table,
-                         json_is_true(json_object_get(row, "advised")) ? CELL_BEST : CELL_PLAIN,
-                         amount_plain(stored_figure(row, "pod_hours")).text);
+        table_add_styled(table, CELL_LABEL, row->name);
+        table_add(table, "%s", row->policy);
+        table_add_styled(table, row->advised ? CELL_BEST : CELL_PLAIN,
+                         amount_plain(row->pod_hours).text);
         table_add_styled(table, misses ? CELL_FAILED : CELL_PLAIN,
-                         json_is_number(json_object_get(row, "worst_delay_s"))
-                             ? amount_duration(stored_figure(row, "worst_delay_s")).text
-                             : "–");
-        table_add(table, "%s",
-                  has_target ? amount_duration(stored_figure(row, "over_target_s")).text : "–");
-        table_add(table, "%s", amount(round(stored_figure(row, "scalings")), UNIT_COUNT).text);
-        table_add(table, "%s", amount(round(stored_figure(row, "rebalances")), UNIT_COUNT).text);
+                         !isnan(row->worst_delay_s) ? amount_duration(row->worst_delay_s).text
+                                                    : "–");
+        table_add(table, "%s", has_target ? amount_duration(row->over_target_s).text : "–");
+        table_add(table, "%s", amount(round(row->scalings), UNIT_COUNT).text);
+        table_add(table, "%s", amount(round(row->rebalances), UNIT_COUNT).text);
     }
     page_table(page, table);
 }
 
-static void write_frontier(const json_t *answer, Page *page, ChartFolder *charts)
+static void write_frontier(const PolicyAdvice *answer, Page *page, ChartFolder *charts)
 {
-    g_autofree char *subject = subject_of(answer);
+    const char *subject = answer->answer->subject;
     g_autoptr(Chart) chart = charts ? policy_frontier_chart(answer, subject) : NULL;
     if (chart) {
         page_figure(page, chart_folder_add(charts, chart, subject, "policies"), chart->title,
@@ -63,27 +53,22 @@ static void write_frontier(const json_t *answer, Page *page, ChartFolder *charts
     }
 }
 
-static void write_answer(const json_t *answer, Page *page, ChartFolder *charts)
+static void write_answer(const PolicyAdvice *answer, Page *page, ChartFolder *charts)
 {
-    g_autofree char *subject = subject_of(answer);
-    g_autoptr(GPtrArray) findings = findings_from_json(json_object_get(answer, "findings"));
-    g_autoptr(GPtrArray) assumptions = g_ptr_array_new();
-    const json_t *stored = json_object_get(answer, "assumptions");
-    for (size_t i = 0; json_is_string(json_array_get(stored, i)); i++) {
-        g_ptr_array_add(assumptions, (char *)json_string_value(json_array_get(stored, i)));
-    }
+    const char *subject = answer->answer->subject;
+    const GPtrArray *findings = answer->answer->findings;
+    const GArray *steps = answer->answer->steps;
     g_autoptr(Chart) day = charts ? policy_day_chart(answer, subject) : NULL;
-    answer_begin(page, findings->pdata[0], subject);
-    if (*stored_text(answer, "paste")) {
-        page_code(page, stored_text(answer, "paste"));
+    answer_begin(page, answer->answer->verdict, subject);
+    if (steps->len > 0) {
+        page_code(page, g_array_index(steps, AnswerStep, 0).paste);
     }
-    g_ptr_array_remove_index(findings, 0);
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         answer_brief_finding(page, finding, finding->level == FINDING_PROBLEM);
     }
     answer_end(page, day ? chart_folder_add(charts, day, subject, "day") : NULL,
-               "Traffic, pods, waits and rebalances over time", assumptions);
+               "Traffic, pods, waits and rebalances over time", answer->answer->assumptions);
     write_contenders(answer, page);
     write_frontier(answer, page, charts);
 }
@@ -117,14 +102,14 @@ static Table *compare_setups(const Report *report)
             add_setup(setups, report->table, cells->pdata[i]);
         }
     }
-    return table_row_count(setups) > json_array_size(report->policies) ? g_steal_pointer(&setups)
-                                                                       : NULL;
+    return table_row_count(setups) > report->review->policies->len ? g_steal_pointer(&setups)
+                                                                   : NULL;
 }
 
 void policy_report_write(const Report *report)
 {
-    for (size_t i = 0; i < json_array_size(report->policies); i++) {
-        write_answer(json_array_get(report->policies, i), report->page, report->charts);
+    for (size_t i = 0; i < report->review->policies->len; i++) {
+        write_answer(report->review->policies->pdata[i], report->page, report->charts);
     }
     g_autoptr(Table) setups = compare_setups(report);
     if (!setups) {
@@ -140,18 +125,20 @@ void policy_report_write(const Report *report)
 
 void policy_report_print(const Report *report, FILE *out)
 {
-    const json_t *answers = report->policies;
-    for (size_t i = 0; i < json_array_size(answers); i++) {
-        const json_t *answer = json_array_get(answers, i);
-        g_autofree char *subject = subject_of(answer);
-        g_autoptr(GPtrArray) findings = findings_from_json(json_object_get(answer, "findings"));
-        const char *paste = stored_text(answer, "paste");
+    const GPtrArray *answers = report->review->policies;
+    for (size_t i = 0; i < answers->len; i++) {
+        const PolicyAdvice *answer = answers->pdata[i];
+        const char *subject = answer->answer->subject;
+        const GPtrArray *findings = answer->answer->findings;
+        const GArray *steps = answer->answer->steps;
         text_print(out, "%s", i > 0 ? "\n" : "");
-        answer_print(out, findings->pdata[0], subject);
-        text_print(out, "%s%s", *paste ? "\n" : "", paste);
-        for (guint f = 1; f < findings->len; f++) {
+        answer_print(out, answer->answer->verdict, subject);
+        if (steps->len > 0) {
+            text_print(out, "\n%s\n", g_array_index(steps, AnswerStep, 0).paste);
+        }
+        for (guint f = 0; f < findings->len; f++) {
             const Finding *finding = findings->pdata[f];
-            text_print(out, "%s", f == 1 ? "\n" : "");
+            text_print(out, "%s", f == 0 ? "\n" : "");
             text_print_wrapped(out, finding->level == FINDING_PROBLEM ? "!! " : " * ",
                                finding->title);
         }

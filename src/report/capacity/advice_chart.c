@@ -29,27 +29,27 @@ Mark *panel_mark_target(Panel *panel, double target)
 }
 
 /* Where the middle of an event is what fails, that is the load to show. */
-static double telling_load(const Standing *standing, double target)
+static double telling_load(const LoadResult *result, double target)
 {
-    bool by_peak = !standing->holds && standing->load <= target && standing->peak > 1;
-    return by_peak ? standing->peak : standing->load;
+    bool by_peak = !result->holds && result->load <= target && result->peak > 1;
+    return by_peak ? result->peak : result->load;
 }
 
 static void add_bar(Panel *panel, const Advice *advice, guint index, bool advised)
 {
     const Plan *plan = advice_plan(advice, index);
-    const Standing *standing = advised ? &plan->advised : &plan->today;
-    double load = standing->pods > 0 ? telling_load(standing, advice->target) : NAN;
+    const LoadResult *result = advised ? &plan->advised : &plan->today;
+    double load = result->pods > 0 ? telling_load(result, advice->target) : NAN;
     const char *failing = load > 1 ? COLOUR_BEHIND : COLOUR_OVER_TARGET;
     g_autofree char *name =
         g_strconcat(plan->scale == 1 ? "today's" : scale_label(plan->scale).text, " traffic", NULL);
     Series *series =
-        panel_add_series(panel, name, (Style){.colour = standing->holds ? COLOUR_HOLDS : failing});
+        panel_add_series(panel, name, (Style){.colour = result->holds ? COLOUR_HOLDS : failing});
     series->stressed = index == advice->headline && advice->plans->len > 1;
-    if (advised && standing->pods > 0) {
-        series->note = g_strconcat("with ", amount_of(standing->pods, "pod").text, NULL);
+    if (advised && result->pods > 0) {
+        series->note = g_strconcat("with ", amount_of(result->pods, "pod").text, NULL);
     }
-    const char *flag = standing->pods == 0 ? "nothing holds" : isfinite(load) ? NULL : "fails";
+    const char *flag = result->pods == 0 ? "nothing holds" : isfinite(load) ? NULL : "fails";
     series_add(series, (Point){0, isfinite(load) ? load_percent(load, advice->target) : NAN, NAN,
                                NAN, flag});
 }
@@ -82,7 +82,7 @@ static guint count_finite(const GArray *curve)
 {
     guint count = 0;
     for (guint i = 0; i < curve->len; i++) {
-        count += isfinite(g_array_index(curve, Standing, i).load);
+        count += isfinite(g_array_index(curve, LoadResult, i).load);
     }
     return count;
 }
@@ -93,30 +93,30 @@ static void add_curve(Panel *panel, const Advice *advice, const GArray *curve, c
     const Plan *plan = advice_plan(advice, advice->headline);
     double lowest = INFINITY;
     for (guint i = 0; i < curve->len; i++) {
-        lowest = fmin(lowest, telling_load(&g_array_index(curve, Standing, i), advice->target));
+        lowest = fmin(lowest, telling_load(&g_array_index(curve, LoadResult, i), advice->target));
     }
     double ceiling = HEADROOM * fmax(lowest, advice->target);
     Series *series = panel_add_series(panel, name, style);
     for (guint i = 0; i < curve->len; i++) {
-        const Standing *standing = &g_array_index(curve, Standing, i);
-        double load = telling_load(standing, advice->target);
-        if (series->points->len > 0 || load <= ceiling || standing->pods == plan->today.pods) {
-            series_add(series, (Point){standing->pods, isfinite(load) ? 100 * load : NAN, NAN, NAN,
+        const LoadResult *result = &g_array_index(curve, LoadResult, i);
+        double load = telling_load(result, advice->target);
+        if (series->points->len > 0 || load <= ceiling || result->pods == plan->today.pods) {
+            series_add(series, (Point){result->pods, isfinite(load) ? 100 * load : NAN, NAN, NAN,
                                        isfinite(load) ? NULL : "fails"});
         }
     }
 }
 
-static void ring(Panel *panel, const Advice *advice, const Standing *standing, const char *name)
+static void ring(Panel *panel, const Advice *advice, const LoadResult *result, const char *name)
 {
-    double load = telling_load(standing, advice->target);
-    if (standing->pods > 0) {
+    double load = telling_load(result, advice->target);
+    if (result->pods > 0) {
         g_autofree char *label =
-            g_strdup_printf("%s: %s", name, amount_of(standing->pods, "pod").text);
+            g_strdup_printf("%s: %s", name, amount_of(result->pods, "pod").text);
         /* To the left of the fewest pods, the line is steep and leaves no room. */
-        bool is_fewest = standing == &advice_plan(advice, advice->headline)->fewest;
-        panel_add_mark(panel, standing->pods, isfinite(load) ? 100 * load : NAN, label)
-            ->label_below = standing->holds && !is_fewest;
+        bool is_fewest = result == &advice_plan(advice, advice->headline)->fewest;
+        panel_add_mark(panel, result->pods, isfinite(load) ? 100 * load : NAN, label)->label_below =
+            result->holds && !is_fewest;
     }
 }
 
@@ -135,7 +135,7 @@ static Chart *load_by_pods(const Report *report, const Advice *advice)
     const GArray *const curves[] = {advice->today_curve, advice->advised_curve};
     for (int c = 0; c < 2; c++) {
         if (curves[c]->len > 0) {
-            const char *assignor = g_array_index(curves[c], Standing, 0).assignor;
+            const char *assignor = g_array_index(curves[c], LoadResult, 0).assignor;
             bool is_superseded = c == 0 && advice->advised_curve->len > 0;
             g_autofree char *name = g_strconcat(assignor,
                                                 is_superseded ? ", only adding pods"

@@ -1,7 +1,6 @@
 #include "report/capacity/advice_view.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "io/text.h"
 #include "report/capacity/advice_chart.h"
@@ -15,13 +14,6 @@ enum {
     SHAPES_LISTED = 200,
 };
 
-/* The notes that belong on the first screen. The others are under "Findings". */
-static const char *const CHOICES[] = {"trade-off", "breaks-joins", "headroom", NULL};
-static const char *const NOTABLE[] = {
-    "spare-pods", "cost",     "larger-counts-fail", "cross-zone-reads",
-    "idle-pods",  "pod-load", "advice-not-stored",  "search-cut-short",
-    NULL};
-
 Amount scale_label(double scale)
 {
     Amount label;
@@ -33,7 +25,7 @@ void steps_write(Page *page, const GArray *steps)
 {
     page_markup(page, steps->len > 1 ? "<ol>\n" : "<ul class=\"single\">\n");
     for (guint i = 0; i < steps->len; i++) {
-        const RolloutStep *step = &g_array_index(steps, RolloutStep, i);
+        const AnswerStep *step = &g_array_index(steps, AnswerStep, i);
         page_markup(page, "<li><p>%s</p>\n", step->text);
         if (*step->paste) {
             page_code(page, step->paste);
@@ -68,15 +60,16 @@ static void write_plans(Page *page, const Advice *advice)
     page_table(page, table);
 }
 
-/* Up to `limit` findings of one level, each folded under its title. `ids` is NULL for all of them.
+/* Up to `limit` findings of one level, each folded under its title. `places` has a bit for each
+ * FindingPlace.
  */
 static void write_titles(Page *page, const Advice *advice, const char *heading, FindingLevel level,
-                         const char *const *ids, guint limit)
+                         unsigned places, guint limit)
 {
     guint count = 0;
-    for (guint i = 0; i < advice->findings->len; i++) {
-        const Finding *finding = advice->findings->pdata[i];
-        if (finding->level != level || (ids && !g_strv_contains(ids, finding->id))) {
+    for (guint i = 0; i < advice->answer->findings->len; i++) {
+        const Finding *finding = advice->answer->findings->pdata[i];
+        if (finding->level != level || !(places & 1U << finding_place(finding))) {
             continue;
         }
         if (count++ == 0) {
@@ -112,12 +105,14 @@ void advice_write_actions(Page *page, const Advice *advice)
                     "to run it again.</p>\n",
                     advice->config_path, advice->config_path);
     }
-    write_titles(page, advice, "Other ways", FINDING_NOTE, CHOICES, TRADE_OFFS_SHOWN);
+    write_titles(page, advice, "Other ways", FINDING_NOTE, 1U << SHOWN_AS_ALTERNATIVE,
+                 TRADE_OFFS_SHOWN);
 }
 
 static void write_notes(Page *page, const Advice *advice)
 {
-    write_titles(page, advice, "Good to know", FINDING_NOTE, NOTABLE, G_N_ELEMENTS(NOTABLE));
+    write_titles(page, advice, "Good to know", FINDING_NOTE,
+                 1U << SHOWN_WITH_ADVICE | 1U << SHOWN_ON_FIRST_SCREEN, G_MAXUINT);
 }
 
 void advice_end_answer(const Report *report, const Advice *advice)
@@ -133,17 +128,18 @@ void advice_end_answer(const Report *report, const Advice *advice)
     answer_begin_proof(
         page, chart ? chart_folder_add(report->charts, chart, advice->shape, "advice") : NULL,
         chart ? chart->title : NULL);
-    write_titles(page, advice, "Problems, worst first", FINDING_PROBLEM, NULL, PROBLEMS_SHOWN);
+    write_titles(page, advice, "Problems, worst first", FINDING_PROBLEM, ~0U, PROBLEMS_SHOWN);
     if (!few_actions) {
         write_notes(page, advice);
     }
-    answer_end_proof(page, advice->assumptions);
+    answer_end_proof(page, advice->answer->assumptions);
 }
 
 static char *worst_problem(const Advice *advice)
 {
-    const Finding *worst = advice->findings->len > 0 ? advice->findings->pdata[0] : NULL;
-    const Standing *today = &advice_plan(advice, advice->headline)->today;
+    const Finding *worst =
+        advice->answer->findings->len > 0 ? advice->answer->findings->pdata[0] : NULL;
+    const LoadResult *today = &advice_plan(advice, advice->headline)->today;
     if (worst && worst->level == FINDING_PROBLEM) {
         return g_strdup(worst->title);
     }
@@ -159,9 +155,10 @@ static void add_overview_row(Table *table, const ShapeReview *shape, bool has_to
     const Advice *advice = shape->advice;
     const Plan *plan = advice ? advice_plan(advice, advice->headline) : NULL;
     table_start_row(table);
-    table_add_styled(
-        table, shape->verdict->level == FINDING_PROBLEM ? CELL_LABEL | CELL_FAILED : CELL_LABEL,
-        shape->name);
+    table_add_styled(table,
+                     shape->answer->verdict->level == FINDING_PROBLEM ? CELL_LABEL | CELL_FAILED
+                                                                      : CELL_LABEL,
+                     shape->name);
     if (has_today) {
         g_autofree char *today =
             !advice ? g_strdup("")
@@ -173,7 +170,7 @@ static void add_overview_row(Table *table, const ShapeReview *shape, bool has_to
             table, advice && !advice->today.holds ? CELL_LABEL | CELL_FAILED : CELL_LABEL, today);
     }
     table_add_styled(table, CELL_LABEL, plan ? scale_label(plan->scale).text : "");
-    table_add(table, "%s", plan ? plan->summary : shape->verdict->title);
+    table_add(table, "%s", plan ? plan->summary : shape->answer->verdict->title);
     g_autofree char *problem = advice ? worst_problem(advice) : g_strdup("");
     table_add(table, "%s", problem);
 }
@@ -206,9 +203,9 @@ void advice_print(const Advice *advice, FILE *out)
             text_print_wrapped(out, label, plan->summary);
         }
     }
-    for (guint i = 0; i < MIN(advice->findings->len, PROBLEMS_SHOWN); i++) {
-        const Finding *finding = advice->findings->pdata[i];
-        bool is_said = strstr(advice->reason, finding->title) != NULL;
+    for (guint i = 0; i < MIN(advice->answer->findings->len, PROBLEMS_SHOWN); i++) {
+        const Finding *finding = advice->answer->findings->pdata[i];
+        bool is_said = advice_quotes(advice, finding);
         if (finding->level == FINDING_PROBLEM && !is_said) {
             text_print_wrapped(out, "!! ", finding->title);
         }

@@ -4,7 +4,7 @@
 
 #include "report/sweep/sections.h"
 
-/* RolloutSteps in order, each with its lines to paste. */
+/* AnswerSteps in order, each with its lines to paste. */
 void steps_write(Page *page, const GArray *steps);
 
 /* The change for each traffic scale, the headline's steps, what is in the way and what it costs. */

@@ -20,7 +20,7 @@ const char *sizing_shortfall(const Sizing *sizing)
         return sizing->needed ? NULL : "none";
     }
     g_autofree char *text =
-        g_strconcat("over ", amount_whole(sizing_last_trial(sizing)->consumers).text, NULL);
+        g_strconcat("over ", amount_whole(sizing_last_count(sizing)->consumers).text, NULL);
     return g_intern_string(text);
 }
 
@@ -48,23 +48,23 @@ static void show(const Report *report, const ShapeCapacity *answers, const Chart
 static int32_t first_count_shown(const Report *report, const Sizing *sizing)
 {
     double lowest = INFINITY;
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        lowest = fmin(lowest, sizing_trial(sizing, i)->worst);
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        lowest = fmin(lowest, sizing_count_at(sizing, i)->worst);
     }
     double ceiling = HEADROOM * fmax(lowest, report->capacity->demand->target_utilisation);
     guint first = 0;
-    while (first + 3 < sizing->trials->len && sizing_trial(sizing, first)->worst > ceiling &&
-           sizing_trial(sizing, first)->consumers != (int32_t)report->review->today_size &&
-           sizing_trial(sizing, first + 1) != sizing->needed &&
-           sizing_trial(sizing, first + 2) != sizing->needed) {
+    while (first + 3 < sizing->counts->len && sizing_count_at(sizing, first)->worst > ceiling &&
+           sizing_count_at(sizing, first)->consumers != (int32_t)report->review->today_size &&
+           sizing_count_at(sizing, first + 1) != sizing->needed &&
+           sizing_count_at(sizing, first + 2) != sizing->needed) {
         first++;
     }
-    return sizing_trial(sizing, first)->consumers;
+    return sizing_count_at(sizing, first)->consumers;
 }
 
-static const char *flag_of(const Trial *trial)
+static const char *flag_of(const SweptCount *swept)
 {
-    return isfinite(trial->worst) ? NULL : trial->unread ? "unread" : trial->failure;
+    return isfinite(swept->worst) ? NULL : swept->unread ? "unread" : swept->failure;
 }
 
 static void add_load_panel(Chart *chart, const Report *report, const Sizing *sizing, int32_t first)
@@ -77,12 +77,12 @@ static void add_load_panel(Chart *chart, const Report *report, const Sizing *siz
     Panel *panel = chart_add_panel(chart, title);
     Series *at_rest = panel_add_series(panel, "at rest", (Style){.colour = "#B4BCC6"});
     Series *worst = panel_add_series(panel, "after the worst event", (Style){.colour = "#0B5FA5"});
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        const Trial *trial = sizing_trial(sizing, i);
-        if (trial->consumers >= first) {
-            series_add(at_rest, (Point){trial->consumers, 100 * trial->at_rest, NAN, NAN, NULL});
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        const SweptCount *swept = sizing_count_at(sizing, i);
+        if (swept->consumers >= first) {
+            series_add(at_rest, (Point){swept->consumers, 100 * swept->at_rest, NAN, NAN, NULL});
             series_add(worst,
-                       (Point){trial->consumers, 100 * trial->worst, NAN, NAN, flag_of(trial)});
+                       (Point){swept->consumers, 100 * swept->worst, NAN, NAN, flag_of(swept)});
         }
     }
     worst->style.marker = worst->points->len <= MAX_MARKERS ? MARKER_CIRCLE : MARKER_NONE;
@@ -110,8 +110,9 @@ static void write_utilisation(const Report *report, const ShapeCapacity *answers
     g_autofree char *caption = g_strconcat(
         "The ring is the first count that holds. Along a flat stretch, added pods do not relieve "
         "the busiest consumer.",
-        first > sizing_trial(situation->best, 0)->consumers ? " Smaller groups are off the scale."
-                                                            : "",
+        first > sizing_count_at(situation->best, 0)->consumers
+            ? " Smaller groups are off the scale."
+            : "",
         NULL);
     show(report, answers, chart, "utilisation", caption);
 }
@@ -179,14 +180,15 @@ static void add_size_row(Panel *panel, const Report *report, const Sizing *sizin
         panel_add_mark(panel, report->review->today_size, panel->series->len, "today");
     }
     Series *series = panel_add_series(panel, name, (Style){.colour = "#000000"});
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        const Trial *trial = sizing_trial(sizing, i);
-        bool by_peak = !trial_holds(demand, trial) && capacity_within_target(demand, trial->worst);
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        const SweptCount *swept = sizing_count_at(sizing, i);
+        bool by_peak =
+            !swept_count_holds(demand, swept) && capacity_within_target(demand, swept->worst);
         double load =
-            load_percent(by_peak ? trial->peak : trial->worst, demand->target_utilisation);
-        if (trial->consumers >= first) {
+            load_percent(by_peak ? swept->peak : swept->worst, demand->target_utilisation);
+        if (swept->consumers >= first) {
             series_add(series,
-                       (Point){trial->consumers, load, NAN, NAN, isfinite(load) ? NULL : "×"});
+                       (Point){swept->consumers, load, NAN, NAN, isfinite(load) ? NULL : "×"});
         }
     }
 }

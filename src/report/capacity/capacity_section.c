@@ -54,7 +54,7 @@ static void add_needed(Table *table, const Sizing *sizing)
 
 static void add_sizing(Table *table, const Report *report, const Sizing *sizing)
 {
-    const Trial *needed = sizing->needed;
+    const SweptCount *needed = sizing->needed;
     double joins = needed ? needed->copartitioned : NAN;
     g_autofree char *name = report_assignor_name(report, sizing->key[KEY_ASSIGNOR]);
     g_autofree char *failing = list_counts(sizing->failing);
@@ -160,8 +160,8 @@ static void write_shape(const Report *report, const ShapeReview *shape, ShapeCap
         }
     }
     if (shape->question != QUESTION_CAPACITY) {
-        g_autoptr(GPtrArray) verdicts = findings_new();
-        answer_verdict(report->page, findings_add_advice(verdicts, advice), NULL);
+
+        answer_verdict(report->page, advice->answer->verdict, NULL);
         answer_begin_actions(report->page);
         advice_write_actions(report->page, advice);
         advice_end_answer(report, advice);

@@ -82,24 +82,25 @@ char *fleet_headline(const GPtrArray *diagnoses)
 GPtrArray *fleet_input_notes(const GPtrArray *diagnoses)
 {
     g_autoptr(GHashTable) groups_with =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     for (guint i = 0; i < diagnoses->len; i++) {
         const RealGroup *group = ((const Diagnosis *)diagnoses->pdata[i])->group;
         for (guint n = 0; n < group->notes->len; n++) {
             InputNote *note = &g_array_index(group->notes, InputNote, n);
-            if (!g_hash_table_contains(groups_with, note->id)) {
-                g_hash_table_insert(groups_with, (gpointer)note->id, g_ptr_array_new());
+            if (!g_hash_table_contains(groups_with, GINT_TO_POINTER(note->kind))) {
+                g_hash_table_insert(groups_with, GINT_TO_POINTER(note->kind), g_ptr_array_new());
                 g_ptr_array_add(kinds, note);
             }
-            g_ptr_array_add(g_hash_table_lookup(groups_with, note->id),
+            g_ptr_array_add(g_hash_table_lookup(groups_with, GINT_TO_POINTER(note->kind)),
                             (gpointer)group_name(group));
         }
     }
     GPtrArray *lines = words_new();
     for (guint k = 0; k < kinds->len; k++) {
         const InputNote *note = kinds->pdata[k];
-        g_autofree char *names = words_list(g_hash_table_lookup(groups_with, note->id), 4);
+        g_autofree char *names =
+            words_list(g_hash_table_lookup(groups_with, GINT_TO_POINTER(note->kind)), 4);
         words_add(lines, "%s (%s). %s", note->title, names, note->remedy);
     }
     return lines;
@@ -122,9 +123,9 @@ GPtrArray *further_findings(const Diagnosis *diagnosis)
     for (guint i = 0; i < diagnosis->findings->len; i++) {
         Finding *finding = diagnosis->findings->pdata[i];
         /* Where the lag sits is worth saying only while its cause is not known. */
-        bool is_clue = finding->level == FINDING_PROBLEM && cause_is(diagnosis, CAUSE_UNKNOWN);
+        bool is_clue = finding->level == FINDING_PROBLEM && cause_is(diagnosis, KIND_UNKNOWN);
         if ((is_clue || !shares_remedy(diagnosis, finding)) &&
-            !findings_find(diagnosis->causes, finding->id)) {
+            !findings_find(diagnosis->causes, finding->kind)) {
             g_ptr_array_add(further, finding);
         }
     }

@@ -12,10 +12,6 @@ enum {
     SHOWN_TOPICS = 8,
 };
 
-/* Findings that ask for nothing to be done, so that their titles are enough. */
-static const char *const BACKGROUND[] = {"coordinator", "possible-assignors", "other-client",
-                                         "throughput", NULL};
-
 /* The table has `shown` of all the `rows`. */
 static void print_table(const Table *table, int32_t shown, int32_t rows, const char *what,
                         FILE *out)
@@ -261,7 +257,7 @@ static void print_diagnosis(const Diagnosis *diagnosis, bool in_full, FILE *out)
     g_autoptr(GPtrArray) background = g_ptr_array_new();
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (g_strv_contains(BACKGROUND, finding->id)) {
+        if (finding_place(finding) == SHOWN_AS_BACKGROUND) {
             g_ptr_array_add(background, finding->title);
         } else if (in_full || finding->level == FINDING_PROBLEM) {
             print_finding(diagnosis, finding, out);

@@ -10,9 +10,10 @@ void answer_verdict(Page *page, const Finding *verdict, const char *tag)
 {
     page_markup(page, "<div class=\"verdict %s\" data-id=\"%s\"><h2>",
                 FINDING_LEVEL_NAMES[verdict->level], verdict->id);
-    g_auto(GStrv) sentences = g_strsplit(verdict->title, ". ", -1);
+    char **sentences =
+        verdict->title_sentences ? verdict->title_sentences : (char *[]){verdict->title, NULL};
     for (char **sentence = sentences; *sentence; sentence++) {
-        page_markup(page, sentence[1] ? "%s. <br>" : "%s", *sentence);
+        page_markup(page, sentence[1] ? "%s <br>" : "%s", *sentence);
     }
     if (tag) {
         page_markup(page, " <span class=\"tag\">%s</span>", tag);
@@ -112,4 +113,5 @@ void answer_print(FILE *out, const Finding *verdict, const char *tag)
 {
     answer_print_verdict(out, verdict, tag);
     print_paragraphs(out, "=> ", verdict->remedy->str);
+    print_paragraphs(out, "   ", verdict->caveats->str);
 }

@@ -3,7 +3,7 @@
 
 #include "io/words.h"
 #include "report/sweep/metric_chart.h"
-#include "review/clock_error.h"
+#include "review/common/clock_error.h"
 
 enum {
     MAX_ROWS = 120,

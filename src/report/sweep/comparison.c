@@ -3,7 +3,7 @@
 
 #include "report/sweep/moving_scenarios.h"
 #include "report/sweep/sections.h"
-#include "review/ranking.h"
+#include "review/rows/ranking.h"
 
 enum {
     MAX_EVENT_ROWS = 24,

@@ -1,5 +1,5 @@
 /* The table of runs that did not finish. */
-#include "review/failures.h"
+#include "review/rows/failures.h"
 
 #include "report/sweep/sections.h"
 

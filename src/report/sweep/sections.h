@@ -24,7 +24,7 @@ typedef struct {
     ChartFolder *charts;        /* NULL if no charts are wanted. */
     const Capacity *capacity;   /* NULL without both traffic and throughput. */
     const GPtrArray *timelines; /* See results/timeline.h. */
-    const json_t *policies;     /* What autoscaling_read() gave. */
+
 } Report;
 
 /* Starts its own page_section(), or writes nothing if it has nothing to say. */

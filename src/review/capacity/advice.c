@@ -2,22 +2,7 @@
 
 #include <math.h>
 
-#include "review/capacity/advice_json.h"
-#include "review/capacity/from_rows.h"
 #include "review/capacity/shape_capacity.h"
-#include "io/files.h"
-
-#define CONFIG_FOLDER "advice"
-
-enum {
-    MAX_ADVICE_BYTES = 512 << 20,
-};
-
-static void clear_step(void *data)
-{
-    g_free(((RolloutStep *)data)->text);
-    g_free(((RolloutStep *)data)->paste);
-}
 
 static void clear_plan(void *data)
 {
@@ -29,12 +14,12 @@ Advice *advice_new(const char *shape)
 {
     Advice *advice = g_new(Advice, 1);
     *advice = (Advice){.shape = g_intern_string(shape),
+                       .answer = answer_new(shape),
                        .holds_up_to = NAN,
                        .plans = g_array_new(FALSE, FALSE, sizeof(Plan)),
-                       .today_curve = g_array_new(FALSE, FALSE, sizeof(Standing)),
-                       .advised_curve = g_array_new(FALSE, FALSE, sizeof(Standing)),
-                       .findings = findings_new(),
-                       .assumptions = g_ptr_array_new_with_free_func(g_free),
+                       .today_curve = g_array_new(FALSE, FALSE, sizeof(LoadResult)),
+                       .advised_curve = g_array_new(FALSE, FALSE, sizeof(LoadResult)),
+
                        .config_path = g_strdup(""),
                        .config = g_strdup("")};
     g_array_set_clear_func(advice->plans, clear_plan);
@@ -43,99 +28,66 @@ Advice *advice_new(const char *shape)
 
 void advice_free(Advice *advice)
 {
-    g_free(advice->verdict);
-    g_free(advice->reason);
+    answer_free(advice->answer);
     g_array_unref(advice->plans);
     g_array_unref(advice->today_curve);
     g_array_unref(advice->advised_curve);
-    g_ptr_array_unref(advice->findings);
-    g_ptr_array_unref(advice->assumptions);
+
     g_free(advice->config_path);
     g_free(advice->config);
     g_free(advice);
 }
 
-GArray *rollout_steps_new(void)
-{
-    GArray *steps = g_array_new(FALSE, FALSE, sizeof(RolloutStep));
-    g_array_set_clear_func(steps, clear_step);
-    return steps;
-}
-
 Plan *advice_add_plan(Advice *advice, double scale)
 {
-    Plan plan = {.scale = scale, .steps = rollout_steps_new()};
+    Plan plan = {.scale = scale, .steps = steps_new()};
     g_array_append_val(advice->plans, plan);
     return &g_array_index(advice->plans, Plan, advice->plans->len - 1);
 }
 
-bool advice_store(const GPtrArray *advices, const char *folder, GError **error)
+void advice_conclude(Advice *advice, const GPtrArray *sentences, const char *reason, bool alarming)
 {
-    json_auto_t *list = json_array();
-    for (guint i = 0; i < advices->len; i++) {
-        json_array_append_new(list, advice_to_json(advices->pdata[i]));
+    const Plan *plan = advice_plan(advice, advice->headline);
+    bool all_is_well = plan->today.holds && advice->headline + 1 == advice->plans->len;
+    FindingLevel level = all_is_well ? FINDING_FINE : FINDING_NOTE;
+    Finding *verdict = answer_decide(
+        advice->answer, finding_new(KIND_CAPACITY, alarming ? FINDING_PROBLEM : level, "%s", ""));
+    for (guint i = 0; i < sentences->len; i++) {
+        finding_extend_title(verdict, sentences->pdata[i]);
     }
-    g_autofree char *path = g_build_filename(folder, ADVICE_NAME, NULL);
-    g_autofree char *text = json_dumps(list, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    g_autofree char *lines = g_strconcat(text, "\n", NULL);
-    return file_write(path, lines, error);
+    say(verdict->evidence, "%s", reason);
+    say(verdict->remedy, "%s", plan->summary);
+    finding_set_figure(verdict, "traffic_scale", plan->scale);
+    finding_set_figure(verdict, "holds_up_to", advice->holds_up_to);
+    if (plan->advised.pods > 0) {
+        finding_set_figure(verdict, "pods", plan->advised.pods);
+        finding_set_subject(verdict, SUBJECT_ASSIGNOR, plan->advised.assignor);
+        finding_set_figure(verdict, "load", plan->advised.load);
+    }
+    steps_add_copies(advice->answer->steps, plan->steps);
 }
 
-static bool advice_load(const char *path, GPtrArray *advices, GError **error)
+const Finding *advice_worst_problem(const Advice *advice)
 {
-    g_autofree char *text = file_read_text(path, MAX_ADVICE_BYTES, error);
-    if (!text) {
-        return false;
-    }
-    json_error_t cause;
-    json_auto_t *list = json_loads(text, 0, &cause);
-    bool whole = list;
-    for (size_t i = 0; whole && i < json_array_size(list); i++) {
-        Advice *advice = advice_from_json(json_array_get(list, i), &cause);
-        whole = advice;
-        if (advice) {
-            g_ptr_array_add(advices, advice);
+    for (guint i = 0; i < advice->answer->findings->len; i++) {
+        const Finding *finding = advice->answer->findings->pdata[i];
+        if (finding->level == FINDING_PROBLEM && finding->kind != KIND_BREAKS_JOINS) {
+            return finding;
         }
     }
-    if (!whole || advices->len == 0) {
-        return fail_input(error, "%s is damaged (%s); run the config again, or delete the file",
-                          path, whole ? "it lists no shape" : cause.text);
-    }
-    return true;
+    return NULL;
 }
 
-static bool write_configs(const GPtrArray *advices, const char *stage, GError **error)
+/* The title of each of these only repeats the verdict's, that nothing holds. */
+bool advice_quotes(const Advice *advice, const Finding *finding)
 {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *folder = g_build_filename(stage, CONFIG_FOLDER, NULL);
-    for (guint i = 0; i < advices->len; i++) {
-        Advice *advice = advices->pdata[i];
-        if (!*advice->config) {
-            continue;
-        }
-        g_free(advice->config_path);
-        g_autofree char *stem = file_unique_stem(advice->shape, taken);
-        advice->config_path = g_strdup_printf(CONFIG_FOLDER "/%s.yaml", stem);
-        g_autofree char *path = g_build_filename(stage, advice->config_path, NULL);
-        if (!file_make_folder(folder, error) || !file_write(path, advice->config, error)) {
-            return false;
-        }
-    }
-    return true;
+    return finding == advice_worst_problem(advice) && finding->kind != KIND_RUNS_FAILED &&
+           finding->kind != KIND_UNREAD_TRAFFIC && finding->kind != KIND_NO_REMEDY;
 }
 
-GPtrArray *advice_for_report(const char *folder, const Capacity *capacity, const char *stage,
-                             GError **error)
+GPtrArray *advices_new(void)
 {
-    g_autoptr(GPtrArray) advices = g_ptr_array_new_with_free_func((GDestroyNotify)advice_free);
-    g_autofree char *path = g_build_filename(folder, ADVICE_NAME, NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        advice_from_rows(capacity, advices);
-        return g_steal_pointer(&advices);
-    }
-    return advice_load(path, advices, error) && write_configs(advices, stage, error)
-               ? g_steal_pointer(&advices)
-               : NULL;
+    return g_ptr_array_new_with_free_func((GDestroyNotify)advice_free);
 }
 
 static const char *assignor_advised(const Advice *advice, const Sizing *sizing)

@@ -48,8 +48,8 @@ char *advice_config_write(const Search *search, const Node *root, const Setup *s
     advised.memberships = memberships;
     advised.settings = settings;
     advised.assignors = assignors;
-    advised.first_seed = rehearser_first_seed(search->rehearser, SEEDS_CONFIRMING);
-    advised.seed_count = search->rehearser->seed_count;
+    advised.first_seed = trial_runner_first_seed(search->runner, SEEDS_CONFIRMING);
+    advised.seed_count = search->runner->seed_count;
     /* At another scale, `current` would add today's traffic to the sweep. */
     advised.current =
         (Current){setup->scale == 1 ? setup->pods : 0, setup->spec->label, setup->is_static, NULL};

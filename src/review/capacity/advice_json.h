@@ -1,12 +1,13 @@
-/* One shape's entry in advice.json. An infinite load is null there. */
+/* advice.json, which has an entry for each shape. An infinite load is null there. */
 #ifndef REVIEW_CAPACITY_ADVICE_JSON_H
 #define REVIEW_CAPACITY_ADVICE_JSON_H
 
 #include "review/capacity/advice.h"
 
-json_t *advice_to_json(const Advice *advice);
+char *advices_to_json(const GPtrArray *advices);
 
-/* NULL, with the cause, if it is damaged. */
-Advice *advice_from_json(json_t *object, json_error_t *cause);
+/* The folder's Advices. Results that were stored without any get what their rows alone can show,
+ * and a finding that says so. */
+GPtrArray *advices_read(const char *folder, const Capacity *capacity, GError **error);
 
 #endif

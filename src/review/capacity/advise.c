@@ -6,9 +6,9 @@
 #include "io/parallel.h"
 #include "review/capacity/advice_config.h"
 #include "review/capacity/advice_findings.h"
-#include "review/capacity/phrases.h"
 #include "review/capacity/rollout.h"
 #include "review/capacity/verdict.h"
+#include "review/common/phrases.h"
 #include "sweep/traffic_record.h"
 
 enum {
@@ -17,25 +17,25 @@ enum {
     MULTIPLES_TRIED = 20,
 };
 
-static Option rehearse_today(Search *search, double scale)
+static Option try_today(Search *search, double scale)
 {
     Option today = {.setup = search->base};
     today.setup.scale = scale;
     if (today.setup.pods > 0) {
-        today.rehearsal = rehearse_and_confirm(search->rehearser, &today.setup, IN_FULL);
+        today.trial = trial_run_and_confirm(search->runner, &today.setup, IN_FULL);
     }
     return today;
 }
 
 /* Load grows in step with traffic, but on the clock the assignment may change with it too. */
-static double find_most_traffic(Search *search, const Standing *today)
+static double find_most_traffic(Search *search, const LoadResult *today)
 {
     double multiple = fmin(search->config->target_utilisation / today->load, 1 / today->peak);
     multiple = fmin(multiple, MAX_MULTIPLE);
     for (int i = 0; i < MULTIPLES_TRIED && multiple >= 0.01; i++, multiple *= 0.95) {
         multiple = floor(multiple * 100 * (1 + 1e-10)) / 100;
         double tried = today->holds ? fmax(multiple, 1) : multiple;
-        if (rehearse_today(search, tried).rehearsal.standing.holds) {
+        if (try_today(search, tried).trial.result.holds) {
             return tried;
         }
     }
@@ -53,12 +53,9 @@ static char *summarise(Search *search, const Option *advised, Plan *plan)
     } else {
         Setup smaller = advised->setup;
         smaller.pods = 1;
-        plan->fewest =
-            search_fewest_pods(search, smaller, advised->setup.pods - 1).rehearsal.standing;
-        say(text, NO_CHANGE);
-        if (plan->fewest.pods > 0) {
-            say(text, "; %s would do", amount_of(plan->fewest.pods, "pod").text);
-        }
+        plan->fewest = search_fewest_pods(search, smaller, advised->setup.pods - 1).trial.result;
+        say(text, "No change");
+        say_fewer_would_do(text, plan->fewest.pods);
     }
     return g_string_free(text, FALSE);
 }
@@ -67,8 +64,8 @@ static Option add_plan(Search *search, double scale, Advice *advice)
 {
     Plan *plan = advice_add_plan(advice, scale);
     Option advised = search_best(search, scale, (SearchLimits){0});
-    plan->today = rehearse_today(search, scale).rehearsal.standing;
-    plan->advised = advised.rehearsal.standing;
+    plan->today = try_today(search, scale).trial.result;
+    plan->advised = advised.trial.result;
     if (advised.setup.pods > 0) {
         rollout_list_steps(search, &advised.setup, plan->steps);
     }
@@ -103,8 +100,8 @@ static void trace_curve(Search *search, Setup setup, int32_t advised, GArray *cu
         bool wanted = setup.pods == today || abs(setup.pods - advised) <= 1 ||
                       (setup.pods - advised) % stride == 0;
         if (wanted && search_can_afford(search, &setup)) {
-            Rehearsal rehearsal = rehearse_and_confirm(search->rehearser, &setup, IN_FULL);
-            g_array_append_val(curve, rehearsal.standing);
+            Trial trial = trial_run_and_confirm(search->runner, &setup, IN_FULL);
+            g_array_append_val(curve, trial.result);
         }
     }
 }
@@ -129,7 +126,7 @@ static void trace_curves(Search *search, const Option *advised, Advice *advice)
 static void note_if_cut_short(const Search *search, GPtrArray *findings)
 {
     if (search->cut_short) {
-        Finding *finding = findings_add(findings, "search-cut-short", FINDING_NOTE,
+        Finding *finding = findings_add(findings, KIND_SEARCH_CUT_SHORT, FINDING_NOTE,
                                         "The search stopped before it had tried everything");
         say(finding->evidence, "The group is large, so a smaller change may exist.");
         say(finding->remedy, "Sweep more counts, which allows the search more, or fewer events.");
@@ -139,18 +136,18 @@ static void note_if_cut_short(const Search *search, GPtrArray *findings)
 static void give_verdict(Search *search, const Option *today, const Option *advised, Advice *advice)
 {
     double scale = advice_plan(advice, advice->headline)->scale;
-    Grounds grounds = {.today = today->rehearsal,
-                       .unchanged = rehearse_today(search, scale).rehearsal,
-                       .advised = advised->rehearsal};
+    Grounds grounds = {.today = today->trial,
+                       .unchanged = try_today(search, scale).trial,
+                       .advised = advised->trial};
     Setup smaller = advised->setup;
     if (--smaller.pods > 0) {
-        grounds.one_pod_fewer = rehearse_and_confirm(search->rehearser, &smaller, IN_FULL);
+        grounds.one_pod_fewer = trial_run_and_confirm(search->runner, &smaller, IN_FULL);
     }
     Setup larger = search->base;
     larger.pods = advised->setup.pods;
     larger.scale = scale;
     if (today->setup.pods > 0 && larger.pods > today->setup.pods) {
-        grounds.only_pods = rehearse_and_confirm(search->rehearser, &larger, IN_FULL);
+        grounds.only_pods = trial_run_and_confirm(search->runner, &larger, IN_FULL);
     }
     advice_give_verdict(&grounds, advice);
 }
@@ -160,18 +157,18 @@ static char *write_config(Search *search, const Node *root, Setup setup)
 {
     Setup clocked = setup;
     clocked.settings = search->mended_defaults;
-    bool holds = clocked.settings &&
-                 rehearse_and_confirm(search->rehearser, &clocked, IN_FULL).standing.holds;
+    bool holds =
+        clocked.settings && trial_run_and_confirm(search->runner, &clocked, IN_FULL).result.holds;
     return advice_config_write(search, root, holds ? &clocked : &setup);
 }
 
 static void advise_on_shape(Search *search, const Node *root, Advice *advice)
 {
     const Config *config = search->config;
-    Option today = rehearse_today(search, 1);
+    Option today = try_today(search, 1);
     advice->target = config->target_utilisation;
     advice->pod_members = setup_scenario(config, &search->base).concurrency;
-    advice->today = today.rehearsal.standing;
+    advice->today = today.trial.result;
     advice->holds_up_to = today.setup.pods > 0 ? find_most_traffic(search, &advice->today) : NAN;
 
     g_autoptr(GArray) scales = ascending_scales(config);
@@ -185,18 +182,18 @@ static void advise_on_shape(Search *search, const Node *root, Advice *advice)
         }
     }
     advice_find_blockers(search, g_array_index(scales, double, scales->len - 1), &last,
-                         advice->findings);
-    note_if_cut_short(search, advice->findings);
+                         advice->answer->findings);
+    note_if_cut_short(search, advice->answer->findings);
     trace_curves(search, &advised, advice);
     advice_list_assumptions(search, &advised.setup, advice);
     if (advised.setup.pods > 0) {
-        advice_find_trade_offs(search, &advised, advice->findings);
-        advice_find_headroom(search, &advised, advice->findings);
+        advice_find_trade_offs(search, &advised, advice->answer->findings);
+        advice_find_headroom(search, &advised, advice->answer->findings);
         g_free(advice->config);
         advice->config = write_config(search, root, advised.setup);
     }
     advice_find_warnings(search, &today, &advised, advice);
-    findings_sort(advice->findings);
+    findings_sort(advice->answer->findings);
     give_verdict(search, &today, &advised, advice);
 }
 
@@ -213,14 +210,14 @@ typedef struct {
 static void advise_on_one(void *data, int adviser, int index)
 {
     const Advisers *advisers = data;
-    Crew crew = {advisers->options, adviser * advisers->jobs_each, advisers->jobs_each};
-    g_autoptr(Search) search = search_new(advisers->config, advisers->shapes->pdata[index], crew);
+    JobRange jobs = {advisers->options, adviser * advisers->jobs_each, advisers->jobs_each};
+    g_autoptr(Search) search = search_new(advisers->config, advisers->shapes->pdata[index], jobs);
     advise_on_shape(search, advisers->root, advisers->advices->pdata[index]);
 }
 
-bool advise(const Config *config, const SweepOptions *options, const char *folder, GError **error)
+GPtrArray *advise(const Config *config, const SweepOptions *options)
 {
-    g_autoptr(GPtrArray) advices = g_ptr_array_new_with_free_func((GDestroyNotify)advice_free);
+    GPtrArray *advices = advices_new();
     g_autoptr(GPtrArray) shapes = g_ptr_array_new();
     for (guint i = 0; i < config->shapes->len; i++) {
         Shape *shape = config->shapes->pdata[i];
@@ -230,11 +227,11 @@ bool advise(const Config *config, const SweepOptions *options, const char *folde
         }
     }
     if (shapes->len == 0) {
-        return true;
+        return advices;
     }
     g_autoptr(Document) document = document_parse(config->path, config->text, NULL);
     int at_once = MIN(options->jobs, (int)shapes->len);
     Advisers advisers = {config, options, document->root, shapes, advices, options->jobs / at_once};
     parallel_for(at_once, (int)shapes->len, advise_on_one, &advisers);
-    return advice_store(advices, folder, error);
+    return advices;
 }

@@ -6,7 +6,7 @@
 #include "review/capacity/advice.h"
 #include "sweep/sweep.h"
 
-/* Stores in the folder an Advice for each shape that has traffic and throughput, if any has. */
-bool advise(const Config *config, const SweepOptions *options, const char *folder, GError **error);
+/* Returns an Advice for each shape that has traffic and throughput. */
+GPtrArray *advise(const Config *config, const SweepOptions *options);
 
 #endif

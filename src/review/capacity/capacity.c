@@ -1,14 +1,12 @@
-/* The rules that turn trials into an answer. */
+/* The rules that turn the loads at each swept count into an answer. */
 #include "review/capacity/capacity.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "results/key.h"
-#include "sim/workload/divisor.h"
-#include "sim/workload/traffic.h"
 
-static const double ROUNDING = 1e-9;
+#include "sim/workload/traffic.h"
 
 const char *const CAPACITY_VERDICT_NAMES[CAPACITY_VERDICT_COUNT] = {
     [CAPACITY_OK] = "ok",
@@ -20,48 +18,25 @@ const char *const CAPACITY_VERDICT_NAMES[CAPACITY_VERDICT_COUNT] = {
     [CAPACITY_SWEEP_TOO_SHORT] = "sweep-too-short",
 };
 
-bool load_is_within(double load, double limit)
-{
-    return load <= limit * (1 + ROUNDING);
-}
-
 bool capacity_within_target(const Demand *demand, double utilisation)
 {
     return load_is_within(utilisation, demand->target_utilisation);
 }
 
-bool trial_holds(const Demand *demand, const Trial *trial)
+bool swept_count_holds(const Demand *demand, const SweptCount *swept)
 {
-    return capacity_within_target(demand, trial->worst) && load_is_within(trial->peak, 1);
-}
-
-SeedLoad seed_load(RunStatus status, double rest_utilisation, double utilisation,
-                   double peak_utilisation, double unread)
-{
-    if (status != RUN_OK) {
-        return (SeedLoad){.after = INFINITY};
-    }
-    double at_rest = isnan(rest_utilisation) ? INFINITY : rest_utilisation;
-    if (isinf(at_rest) || unread > 0 || isnan(utilisation)) {
-        return (SeedLoad){.at_rest = at_rest, .after = INFINITY};
-    }
-    return (SeedLoad){at_rest, utilisation, isnan(peak_utilisation) ? 0 : peak_utilisation};
+    return goal_allows_loads((Goal){.load = demand->target_utilisation}, swept->worst, swept->peak);
 }
 
 static double round_up(double number)
 {
-    return ceil(number * (1 - ROUNDING));
+    return ceil(number * (1 - 1e-9));
 }
 
 double capacity_naive(const Sizing *sizing, double utilisation)
 {
     double per_consumer = sizing->throughput * sizing->load->pod_members * utilisation;
     return fmax(1, round_up(sizing->load->total * sizing->scale / per_consumer));
-}
-
-double capacity_keys_moved(int32_t old_size, int32_t new_size)
-{
-    return 1 - (double)common_divisor(old_size, new_size) / new_size;
 }
 
 bool sizing_is_yardstick(const Sizing *sizing)
@@ -135,7 +110,7 @@ static CapacityVerdict find_obstacle(const Demand *demand, Sizing *sizing)
         sizing->topic = hottest;
         return CAPACITY_TOO_FEW_PARTITIONS;
     }
-    const Trial *last = sizing_last_trial(sizing);
+    const SweptCount *last = sizing_last_count(sizing);
     return last->failure  ? CAPACITY_RUNS_FAILED
            : last->unread ? CAPACITY_UNREAD
                           : CAPACITY_SWEEP_TOO_SHORT;
@@ -144,27 +119,27 @@ static CapacityVerdict find_obstacle(const Demand *demand, Sizing *sizing)
 static void find_drops(Sizing *sizing)
 {
     double level = INFINITY;
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        const Trial *trial = sizing_trial(sizing, i);
-        if (trial->at_rest < level * (1 - CAPACITY_REAL_DROP)) {
-            g_array_append_vals(sizing->drops, &trial->consumers, isfinite(level));
-            level = trial->at_rest;
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        const SweptCount *swept = sizing_count_at(sizing, i);
+        if (swept->at_rest < level * (1 - LEAST_REAL_DROP)) {
+            g_array_append_vals(sizing->drops, &swept->consumers, isfinite(level));
+            level = swept->at_rest;
         }
     }
 }
 
 static void judge_sizing(const Demand *demand, Sizing *sizing)
 {
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        const Trial *trial = sizing_trial(sizing, i);
-        if (!sizing->enough && capacity_within_target(demand, trial->at_rest)) {
-            sizing->enough = trial;
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        const SweptCount *swept = sizing_count_at(sizing, i);
+        if (!sizing->enough && capacity_within_target(demand, swept->at_rest)) {
+            sizing->enough = swept;
         }
-        if (trial_holds(demand, trial)) {
-            sizing->needed = sizing->needed ? sizing->needed : trial;
-            sizing->safe_from = sizing->safe_from ? sizing->safe_from : trial;
+        if (swept_count_holds(demand, swept)) {
+            sizing->needed = sizing->needed ? sizing->needed : swept;
+            sizing->safe_from = sizing->safe_from ? sizing->safe_from : swept;
         } else if (sizing->needed) {
-            g_array_append_val(sizing->failing, trial->consumers);
+            g_array_append_val(sizing->failing, swept->consumers);
             sizing->safe_from = NULL;
         }
     }
@@ -179,15 +154,15 @@ enum {
 /* What makes a sizing worse, the weightiest first. Of equals, the first in the config wins. */
 static void list_demerits(const Demand *demand, const Sizing *sizing, double demerits[MERITS])
 {
-    const Trial *trial = sizing->needed ? sizing->needed : sizing_last_trial(sizing);
+    const SweptCount *swept = sizing->needed ? sizing->needed : sizing_last_count(sizing);
     const double listed[MERITS] = {
         sizing_is_yardstick(sizing),
-        sizing->needed ? (double)trial->consumers : INFINITY,
-        sizing->needed ? trial->copartitioned == 0 : sizing->verdict == CAPACITY_RUNS_FAILED,
+        sizing->needed ? (double)swept->consumers : INFINITY,
+        sizing->needed ? swept->copartitioned == 0 : sizing->verdict == CAPACITY_RUNS_FAILED,
         sizing->needed ? sizing->failing->len : sizing->verdict != CAPACITY_SWEEP_TOO_SHORT,
         sizing->stacks,
-        sizing->needed ? round(log1p(trial->pause) / CAPACITY_REAL_DROP) : 0,
-        round(trial->worst / demand->target_utilisation / CAPACITY_REAL_DROP),
+        sizing->needed ? round(log1p(swept->pause) / LEAST_REAL_DROP) : 0,
+        round(swept->worst / demand->target_utilisation / LEAST_REAL_DROP),
     };
     memcpy(demerits, listed, sizeof listed);
 }

@@ -4,9 +4,7 @@
 
 #include "results/columns.h"
 #include "results/demand.h"
-
-/* A smaller fall in load is within the noise of a percentile over seeds. */
-#define CAPACITY_REAL_DROP 0.02
+#include "sizing/goal.h"
 
 /* One consumer count, over every event. A utilisation is the one that 95% of seeds stay within.
  * It is infinite where they failed, left traffic unread, or could not have every event. */
@@ -21,7 +19,7 @@ typedef struct {
     bool unread;             /* Likewise for traffic with no reader. */
     double copartitioned;    /* The least of any run; NaN where it does not apply. */
     double pause;            /* On the clock: partition-seconds, summed over the runs. */
-} Trial;
+} SweptCount;
 
 typedef enum {
     CAPACITY_OK,
@@ -42,17 +40,17 @@ typedef struct {
     const Load *load;
     double scale;
     double throughput; /* What a member clears under these settings. */
-    GArray *trials;    /* By ascending count. */
+    GArray *counts;    /* By ascending count. */
     int32_t idle_from; /* The fewest consumers among which a member had no partition, or 0. */
 
     CapacityVerdict verdict;
-    const Trial *needed;    /* The first that works, or NULL. */
-    const Trial *enough;    /* The first that works at rest, or NULL. */
-    const Trial *safe_from; /* The first from which every larger one works, or NULL. */
-    GArray *failing;        /* The counts, as int32_ts, above `needed` that do not work. */
-    GArray *drops;          /* Those at which the busiest member's load at rest falls. */
-    const TopicLoad *topic; /* The one that is hot, or has too few partitions; or NULL. */
-    bool stacks;            /* The trouble is that each member reads every topic. */
+    const SweptCount *needed;    /* The first that works, or NULL. */
+    const SweptCount *enough;    /* The first that works at rest, or NULL. */
+    const SweptCount *safe_from; /* The first from which every larger one works, or NULL. */
+    GArray *failing;             /* The counts, as int32_ts, above `needed` that do not work. */
+    GArray *drops;               /* Those at which the busiest member's load at rest falls. */
+    const TopicLoad *topic;      /* The one that is hot, or has too few partitions; or NULL. */
+    bool stacks;                 /* The trouble is that each member reads every topic. */
 } Sizing;
 
 /* The sizings that differ only in their assignor. */
@@ -71,28 +69,13 @@ Capacity *capacity_read(const char *folder, const Demand *demand, GError **error
 void capacity_free(Capacity *capacity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Capacity, capacity_free)
 
-/* Fills in the verdicts and the best of a situation that has its trials. */
+/* Fills in the verdicts and the best of a situation that has its counts. */
 void capacity_judge(const Demand *demand, Situation *situation);
 
-bool capacity_write_csv(const Capacity *capacity, const char *folder, GError **error);
-
-/* Allows for rounding, so that a load of exactly the limit is within it. */
-bool load_is_within(double load, double limit);
 bool capacity_within_target(const Demand *demand, double utilisation);
 
 /* Within the target once settled, and never overloaded on the way. */
-bool trial_holds(const Demand *demand, const Trial *trial);
-
-/* The busiest member's utilisation in one run. It is infinite where traffic goes unread. */
-typedef struct {
-    double at_rest; /* 0 if the run failed. */
-    double after;   /* Infinite if the run failed. */
-    double peak;    /* 0 unless `after` is finite. */
-} SeedLoad;
-
-/* From the run's figures of those names, of which any may be NaN. */
-SeedLoad seed_load(RunStatus status, double rest_utilisation, double utilisation,
-                   double peak_utilisation, double unread);
+bool swept_count_holds(const Demand *demand, const SweptCount *swept);
 
 /* The consumers that would do if the traffic split evenly, and each member ran at `utilisation`. */
 double capacity_naive(const Sizing *sizing, double utilisation);
@@ -102,20 +85,17 @@ double capacity_naive(const Sizing *sizing, double utilisation);
 double capacity_partitions_needed(const Demand *demand, const Sizing *sizing,
                                   const TopicLoad *topic);
 
-/* The share of a keyed topic's keys that growth sends to another partition. */
-double capacity_keys_moved(int32_t old_size, int32_t new_size);
-
 /* Whether its assignor is `optimal`, which nobody can deploy. */
 bool sizing_is_yardstick(const Sizing *sizing);
 
-static inline const Trial *sizing_trial(const Sizing *sizing, guint index)
+static inline const SweptCount *sizing_count_at(const Sizing *sizing, guint index)
 {
-    return &g_array_index(sizing->trials, Trial, index);
+    return &g_array_index(sizing->counts, SweptCount, index);
 }
 
-static inline const Trial *sizing_last_trial(const Sizing *sizing)
+static inline const SweptCount *sizing_last_count(const Sizing *sizing)
 {
-    return sizing_trial(sizing, sizing->trials->len - 1);
+    return sizing_count_at(sizing, sizing->counts->len - 1);
 }
 
 #endif

@@ -1,10 +1,11 @@
-/* From the rows of runs.csv to a trial for each consumer count of each sizing. */
-#include <gsl/gsl_statistics_double.h>
+/* From the rows of runs.csv to the loads at each consumer count of each sizing. */
+
 #include <math.h>
 #include <string.h>
 
-#include "review/capacity/capacity.h"
 #include "results/runs.h"
+#include "results/seed_rule.h"
+#include "review/capacity/capacity.h"
 
 /* The cell being read. */
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 static void sizing_free(void *data)
 {
     Sizing *sizing = data;
-    g_array_unref(sizing->trials);
+    g_array_unref(sizing->counts);
     g_array_unref(sizing->failing);
     g_array_unref(sizing->drops);
     g_free(sizing);
@@ -78,7 +79,7 @@ static Sizing *find_sizing(Situation *situation, const Run *run, const Load *loa
     Sizing *sizing = g_new(Sizing, 1);
     *sizing = (Sizing){.load = load,
                        .scale = *scale ? g_ascii_strtod(scale, NULL) : 1,
-                       .trials = g_array_new(FALSE, FALSE, sizeof(Trial)),
+                       .counts = g_array_new(FALSE, FALSE, sizeof(SweptCount)),
                        .failing = g_array_new(FALSE, FALSE, sizeof(int32_t)),
                        .drops = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     memcpy(sizing->key, run->key, sizeof sizing->key);
@@ -87,29 +88,28 @@ static Sizing *find_sizing(Situation *situation, const Run *run, const Load *loa
     return sizing;
 }
 
-/* Makes the count's trial the sizing's last, where the open cell's runs will look for it. */
-static void bring_up_trial(Sizing *sizing, int32_t consumers)
+/* Makes that count the sizing's last, where the open cell's runs will look for it. */
+static void bring_up_count(Sizing *sizing, int32_t consumers)
 {
-    Trial trial = {.consumers = consumers, .copartitioned = NAN};
-    for (guint i = sizing->trials->len; i-- > 0;) {
-        if (sizing_trial(sizing, i)->consumers == consumers) {
-            trial = *sizing_trial(sizing, i);
-            g_array_remove_index(sizing->trials, i);
+    SweptCount swept = {.consumers = consumers, .copartitioned = NAN};
+    for (guint i = sizing->counts->len; i-- > 0;) {
+        if (sizing_count_at(sizing, i)->consumers == consumers) {
+            swept = *sizing_count_at(sizing, i);
+            g_array_remove_index(sizing->counts, i);
             break;
         }
     }
-    g_array_append_val(sizing->trials, trial);
+    g_array_append_val(sizing->counts, swept);
 }
 
-static Trial *open_trial(const OpenCell *cell)
+static SweptCount *open_count(const OpenCell *cell)
 {
-    return &g_array_index(cell->sizing->trials, Trial, cell->sizing->trials->len - 1);
+    return &g_array_index(cell->sizing->counts, SweptCount, cell->sizing->counts->len - 1);
 }
 
 static double covering_most_seeds(GArray *values)
 {
-    return gsl_stats_select(&g_array_index(values, double, 0), 1, values->len,
-                            demand_rank(values->len));
+    return seeds_cover(&g_array_index(values, double, 0), values->len);
 }
 
 static void close_cell(OpenCell *cell)
@@ -117,21 +117,21 @@ static void close_cell(OpenCell *cell)
     if (!cell->sizing) {
         return;
     }
-    Trial *trial = open_trial(cell);
+    SweptCount *swept = open_count(cell);
     double after = covering_most_seeds(cell->after);
-    trial->events++;
-    trial->peak = fmax(trial->peak, covering_most_seeds(cell->peak));
+    swept->events++;
+    swept->peak = fmax(swept->peak, covering_most_seeds(cell->peak));
     if (cell->at_rest->len > 0) {
-        trial->at_rest = fmax(trial->at_rest, covering_most_seeds(cell->at_rest));
+        swept->at_rest = fmax(swept->at_rest, covering_most_seeds(cell->at_rest));
     }
-    if (after > trial->worst) {
-        trial->worst = after;
-        trial->worst_event = cell->event;
+    if (after > swept->worst) {
+        swept->worst = after;
+        swept->worst_event = cell->event;
     }
     if (isinf(after) && cell->failed > cell->unread) {
-        trial->failure = STATUS_NAMES[cell->failure];
+        swept->failure = STATUS_NAMES[cell->failure];
     } else if (isinf(after)) {
-        trial->unread = true;
+        swept->unread = true;
     }
 }
 
@@ -149,7 +149,7 @@ static void open_cell(SizingReader *reader, const Run *run)
         cell->sizing = find_sizing(find_situation(reader, run), run, load);
         cell->sizing->throughput =
             demand_sustained(reader->capacity->demand, run->key[KEY_SETTINGS], load->throughput);
-        bring_up_trial(cell->sizing, (int32_t)g_ascii_strtoll(run->key[KEY_CONSUMERS], NULL, 10));
+        bring_up_count(cell->sizing, (int32_t)g_ascii_strtoll(run->key[KEY_CONSUMERS], NULL, 10));
     }
 }
 
@@ -181,9 +181,9 @@ static bool take_run(const Run *run, void *data, G_GNUC_UNUSED GError **error)
     if (run->status == RUN_OK) {
         g_array_append_val(cell->at_rest, load.at_rest);
         cell->unread += !isfinite(load.after);
-        Trial *trial = open_trial(cell);
-        trial->copartitioned = fmin(trial->copartitioned, run->metrics[METRIC_COPARTITIONED]);
-        trial->pause += fmax(0, run->metrics[METRIC_PAUSED_PARTITION_S]);
+        SweptCount *swept = open_count(cell);
+        swept->copartitioned = fmin(swept->copartitioned, run->metrics[METRIC_COPARTITIONED]);
+        swept->pause += fmax(0, run->metrics[METRIC_PAUSED_PARTITION_S]);
         note_idle(cell->sizing, run);
     } else {
         cell->failed++;
@@ -196,20 +196,20 @@ static bool take_run(const Run *run, void *data, G_GNUC_UNUSED GError **error)
 
 static int by_count(const void *left, const void *right)
 {
-    return ((const Trial *)left)->consumers - ((const Trial *)right)->consumers;
+    return ((const SweptCount *)left)->consumers - ((const SweptCount *)right)->consumers;
 }
 
-static void finish_trials(const Demand *demand, Sizing *sizing)
+static void finish_counts(const Demand *demand, Sizing *sizing)
 {
-    g_array_sort(sizing->trials, by_count);
-    for (guint i = 0; i < sizing->trials->len; i++) {
-        Trial *trial = &g_array_index(sizing->trials, Trial, i);
-        if (trial->failure && trial->at_rest == 0) {
-            trial->at_rest = INFINITY; /* No run got far enough to measure it. */
+    g_array_sort(sizing->counts, by_count);
+    for (guint i = 0; i < sizing->counts->len; i++) {
+        SweptCount *swept = &g_array_index(sizing->counts, SweptCount, i);
+        if (swept->failure && swept->at_rest == 0) {
+            swept->at_rest = INFINITY; /* No run got far enough to measure it. */
         }
-        if (trial->events < demand->event_count || trial->at_rest >= trial->worst) {
-            trial->worst = trial->events < demand->event_count ? INFINITY : trial->at_rest;
-            trial->worst_event = NULL;
+        if (swept->events < demand->event_count || swept->at_rest >= swept->worst) {
+            swept->worst = swept->events < demand->event_count ? INFINITY : swept->at_rest;
+            swept->worst_event = NULL;
         }
     }
 }
@@ -232,7 +232,7 @@ Capacity *capacity_read(const char *folder, const Demand *demand, GError **error
     for (guint s = 0; s < capacity->situations->len; s++) {
         Situation *situation = capacity->situations->pdata[s];
         for (guint i = 0; i < situation->sizings->len; i++) {
-            finish_trials(demand, situation->sizings->pdata[i]);
+            finish_counts(demand, situation->sizings->pdata[i]);
         }
         capacity_judge(demand, situation);
     }

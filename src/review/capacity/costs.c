@@ -1,10 +1,10 @@
 /* What a month of pods and of reads across zones comes to. */
 #include <math.h>
 
-#include "review/capacity/advice_findings.h"
-#include "review/capacity/phrases.h"
-#include "review/group_findings.h"
 #include "config/traffic/moments.h"
+#include "review/capacity/advice_findings.h"
+#include "review/common/group_findings.h"
+#include "review/common/phrases.h"
 #include "sim/workload/workload.h"
 
 typedef struct {
@@ -51,10 +51,10 @@ static Month month_of(const Config *config, const Option *option)
                        ? mean_bytes_per_second(setup->shape) * setup->scale
                        : workload_bytes_per_second(workload);
     double gb = bytes * 3600 * HOURS_IN_MONTH / 1e9;
-    double remote_gb = fmax(0, gb * option->rehearsal.remote_share_leader);
+    double remote_gb = fmax(0, gb * option->trial.remote_share_leader);
     return (Month){setup->pods * config->prices.pod_month, remote_gb,
                    remote_gb * config->prices.cross_zone_gb,
-                   gb * option->rehearsal.remote_share_nearest};
+                   gb * option->trial.remote_share_nearest};
 }
 
 static void say_month(GString *text, const Config *config, const char *who, const Option *option)
@@ -77,7 +77,7 @@ static void say_month(GString *text, const Config *config, const char *who, cons
 
 static Finding *add_cost(const Prices *prices, const Option *subject, Month month, Advice *advice)
 {
-    const Standing *fewest = &advice_plan(advice, advice->headline)->fewest;
+    const LoadResult *fewest = &advice_plan(advice, advice->headline)->fewest;
     double saving = fewest->pods > 0 ? (subject->setup.pods - fewest->pods) * prices->pod_month : 0;
     g_autoptr(GString) title = g_string_new(NULL);
     if (month.pods_cost + month.remote_cost == 0) {
@@ -90,7 +90,8 @@ static Finding *add_cost(const Prices *prices, const Option *subject, Month mont
         say(title, "; %s would save %s", amount_of(fewest->pods, "pod").text,
             money(prices, saving).text);
     }
-    Finding *finding = findings_add(advice->findings, "cost", FINDING_NOTE, "%s", title->str);
+    Finding *finding =
+        findings_add(advice->answer->findings, KIND_COST, FINDING_NOTE, "%s", title->str);
     finding_set_figure(finding, "pods_cost", month.pods_cost);
     finding_set_figure(finding, "cross_zone_gb", month.remote_gb);
     finding_set_figure(finding, "cross_zone_cost", month.remote_cost);
@@ -103,12 +104,11 @@ void advice_find_costs(const Config *config, const Option *today, const Option *
 {
     Month month = month_of(config, subject);
     Finding *zones =
-        findings_add_cross_zone(advice->findings, subject->rehearsal.remote_share_leader,
-                                subject->rehearsal.remote_share_nearest);
+        findings_add_cross_zone(advice->answer->findings, subject->trial.remote_share_leader,
+                                subject->trial.remote_share_nearest);
     if (zones && month.remote_cost > 0) {
-        g_autofree char *title = zones->title;
-        zones->title = g_strdup_printf("%s, for %s a month", title,
-                                       money(&config->prices, month.remote_cost).text);
+        finding_retitle(zones, "%s, for %s a month", zones->title,
+                        money(&config->prices, month.remote_cost).text);
     }
     if (month.pods_cost + month.remote_gb == 0) {
         return;

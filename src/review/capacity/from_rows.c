@@ -2,17 +2,18 @@
 
 #include <math.h>
 
-#include "review/capacity/phrases.h"
 #include "review/capacity/shape_capacity.h"
+#include "review/common/phrases.h"
 
-static Standing standing_of(const Demand *demand, const Sizing *sizing, const Trial *trial)
+static LoadResult load_result_of(const Demand *demand, const Sizing *sizing,
+                                 const SweptCount *swept)
 {
-    return (Standing){trial->consumers,
-                      sizing->key[KEY_ASSIGNOR],
-                      trial_holds(demand, trial),
-                      trial->at_rest,
-                      trial->worst,
-                      trial->peak};
+    return (LoadResult){swept->consumers,
+                        sizing->key[KEY_ASSIGNOR],
+                        swept_count_holds(demand, swept),
+                        swept->at_rest,
+                        swept->worst,
+                        swept->peak};
 }
 
 static char *summarise(const Sizing *sizing)
@@ -43,7 +44,7 @@ static const Situation *add_plans(const ShapeCapacity *answers, Advice *advice)
         Plan *plan = advice_add_plan(advice, best->scale);
         plan->summary = summarise(best);
         if (best->needed && !sizing_is_yardstick(best)) {
-            plan->advised = standing_of(answers->demand, best, best->needed);
+            plan->advised = load_result_of(answers->demand, best, best->needed);
             advice->headline = i;
         }
     }
@@ -58,32 +59,33 @@ static Advice *advice_of(const ShapeCapacity *answers)
     advice->pod_members = answers->today->best->load->pod_members;
     const Situation *situation = add_plans(answers, advice);
     const Sizing *best = situation->best;
-    for (guint i = 0; i < best->trials->len; i++) {
-        Standing standing = standing_of(demand, best, sizing_trial(best, i));
-        g_array_append_val(advice->advised_curve, standing);
+    for (guint i = 0; i < best->counts->len; i++) {
+        LoadResult result = load_result_of(demand, best, sizing_count_at(best, i));
+        g_array_append_val(advice->advised_curve, result);
     }
     const Plan *plan = advice_plan(advice, advice->headline);
     g_autofree char *label =
         shape_capacity_label(answers, situation, SCENARIO_KEYS & ~KEY_BIT(KEY_TRAFFIC_SCALE));
-    advice->verdict = g_strdup_printf("For %s%s%s%s, %c%s.", words_traffic(plan->scale).text,
-                                      *label ? " (" : "", label, *label ? ")" : "",
-                                      g_ascii_tolower(*plan->summary), plan->summary + 1);
-    advice->alarming = advice_plan(advice, advice->plans->len - 1)->advised.pods == 0;
-    const Trial *quoted = best->needed ? best->needed : sizing_last_trial(best);
-    advice->reason =
+    g_autoptr(GPtrArray) sentences = words_new();
+    words_add(sentences, "For %s%s%s%s, %c%s.", words_traffic(plan->scale).text, *label ? " (" : "",
+              label, *label ? ")" : "", g_ascii_tolower(*plan->summary), plan->summary + 1);
+    bool alarming = advice_plan(advice, advice->plans->len - 1)->advised.pods == 0;
+    const SweptCount *quoted = best->needed ? best->needed : sizing_last_count(best);
+    g_autofree char *reason =
         isfinite(quoted->worst)
             ? g_strdup_printf("With %s, the busiest consumer runs at up to %s of its capacity. The "
                               "target is %s.",
                               amount_of(quoted->consumers, "pod").text,
                               words_load(quoted->worst).text, words_load(advice->target).text)
             : g_strdup("Even the largest count in the sweep did not get through every event.");
-    words_add(advice->assumptions, "Counts are pods (processes), with %s in each.",
+    words_add(advice->answer->assumptions, "Counts are pods (processes), with %s in each.",
               amount_of(advice->pod_members, "consumer").text);
-    Finding *finding = findings_add(advice->findings, "advice-not-stored", FINDING_NOTE,
+    Finding *finding = findings_add(advice->answer->findings, KIND_ADVICE_NOT_STORED, FINDING_NOTE,
                                     "This answer comes from the sweep's counts alone");
     say(finding->evidence,
         "The results have no advice.json, so no other count or remedy was tried.");
     say(finding->remedy, "Run the config again for advice with the steps to take.");
+    advice_conclude(advice, sentences, reason, alarming);
     return advice;
 }
 

@@ -1,6 +1,6 @@
 /* How many pods this project's own assignors would save. */
 #include "review/capacity/advice_findings.h"
-#include "review/capacity/phrases.h"
+#include "review/common/phrases.h"
 
 /* Rates drift, so the claim is never made for exact ones. */
 static const double ASSUMED_RATE_ERROR = 0.2;
@@ -40,13 +40,13 @@ static void say_how(const Search *search, const Option *advised, const Option *o
     const char *name = own->setup.spec->label;
     const Setup *in_use = search->base.pods > 0 ? &search->base : &advised->setup;
     say(finding->evidence, "Kafka does not ship it. At %s, ", words_traffic(own->setup.scale).text);
-    say_standing(finding->evidence, &own->rehearsal, search->config->target_utilisation);
+    say_load(finding->evidence, &own->trial, search->config->target_utilisation);
     say(finding->evidence, ".");
     if (assignor_has(name, TRAIT_WANTS_LOADS)) {
         say(finding->evidence, " That is with the rates that it goes by up to %s off.",
             amount_percent(own->setup.shape->rate_error).text);
     }
-    if (own->rehearsal.copartitioned == 0) {
+    if (own->trial.copartitioned == 0) {
         say(finding->evidence, " It is no use to a consumer that joins topics by key.");
     }
     if (search->client == JAVA_CLIENT && same_group_protocol(in_use->spec->label, name)) {
@@ -71,16 +71,16 @@ void advice_find_headroom(Search *search, const Option *advised, GPtrArray *find
     setup.pods = 1;
     int32_t needed = search_fewest_pods(search, setup, advised->setup.pods).setup.pods;
     needed = needed > 0 ? needed : advised->setup.pods;
-    Option own = find_fewest(search, &setup, advised->rehearsal.copartitioned == 1,
+    Option own = find_fewest(search, &setup, advised->trial.copartitioned == 1,
                              (int32_t)(needed * (1 - LEAST_SAVING)));
     if (own.setup.pods == 0) {
         return;
     }
     const char *name = own.setup.spec->label;
-    Finding *finding = findings_add(findings, "headroom", FINDING_NOTE,
+    Finding *finding = findings_add(findings, KIND_HEADROOM, FINDING_NOTE,
                                     "%s would need %s, not %d (it is this tool's own assignor)",
                                     name, amount_of(own.setup.pods, "pod").text, needed);
-    finding_set_name(finding, "assignor", name);
+    finding_set_subject(finding, SUBJECT_ASSIGNOR, name);
     finding_set_figure(finding, "pods", own.setup.pods);
     finding_set_figure(finding, "rate_error", own.setup.shape->rate_error);
     say_how(search, advised, &own, finding);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "review/capacity/deploys.h"
-#include "review/capacity/phrases.h"
+#include "review/common/deploys.h"
+#include "review/common/phrases.h"
 
 typedef struct {
     const Search *search;
@@ -18,7 +18,7 @@ typedef struct {
 static void end_step(Rollout *rollout, const char *id)
 {
     if (rollout->text->len > 0) {
-        deploys_add_step(rollout->steps, id, rollout->paste->str, "%s", rollout->text->str);
+        steps_add(rollout->steps, id, rollout->paste->str, "%s", rollout->text->str);
     }
     g_string_truncate(rollout->text, 0);
     g_string_truncate(rollout->paste, 0);
@@ -165,7 +165,7 @@ static void grow_topics(Rollout *rollout)
         if (size > 0) {
             words_add(names, "%s from %d to %d partitions (%s of its keys move)", before->name,
                       before->least, size,
-                      amount_percent(capacity_keys_moved(before->least, size)).text);
+                      amount_percent(topic_keys_moved(before->least, size)).text);
             paste_alter(rollout->paste, before->name, size);
         }
     }

@@ -5,7 +5,7 @@
 #include "review/capacity/advice.h"
 #include "sizing/search.h"
 
-/* Appends RolloutSteps; none if the setup is today's. */
+/* Appends AnswerSteps; none if the setup is today's. */
 void rollout_list_steps(const Search *search, const Setup *setup, GArray *steps);
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef REVIEW_CAPACITY_SHAPE_CAPACITY_H
 #define REVIEW_CAPACITY_SHAPE_CAPACITY_H
 
-#include "review/capacity/capacity.h"
 #include "results/cell_table.h"
+#include "review/capacity/capacity.h"
 
 typedef struct {
     const Demand *demand;
@@ -14,7 +14,8 @@ typedef struct {
     KeySet varied;          /* The keys in which the situations differ. */
 } ShapeCapacity;
 
-/* Moves on to the next shape; start with a zeroed outlook. False when none is left. */
+/* Moves on to the next shape, and returns false when none is left. Zero `*answers` before the first
+ * call. */
 bool shape_capacity_next(const Capacity *capacity, ShapeCapacity *answers);
 
 /* "topics of 48 · traffic ×2", from the keys of the set that vary or depart from the shape. */

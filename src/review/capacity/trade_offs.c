@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "review/capacity/advice_findings.h"
-#include "review/capacity/phrases.h"
 #include "review/capacity/rollout.h"
+#include "review/common/phrases.h"
 
 /* Fewer moves are worth naming at no more than this share of the advice's, and for no more than
  * this many times its pods. */
@@ -15,15 +15,15 @@ static const double WASTEFUL = 2.5;    /* Times the pods that even traffic would
 static Finding *add_alternative(const Search *search, const Option *other, const char *kind,
                                 const GString *title, GPtrArray *findings)
 {
-    Finding *finding = findings_add(findings, "trade-off", FINDING_NOTE, "%s", title->str);
+    Finding *finding = findings_add(findings, KIND_TRADE_OFF, FINDING_NOTE, "%s", title->str);
     finding_set_name(finding, "kind", kind);
-    finding_set_name(finding, "assignor", other->setup.spec->label);
+    finding_set_subject(finding, SUBJECT_ASSIGNOR, other->setup.spec->label);
     finding_set_figure(finding, "pods", other->setup.pods);
     say(finding->remedy, "To take that way instead, ");
     rollout_summarise(search, &other->setup, MAX_NAMED_IN_FULL, finding->remedy);
     say(finding->remedy, ".");
     say(finding->evidence, "That also holds at %s: ", words_traffic(other->setup.scale).text);
-    say_standing(finding->evidence, &other->rehearsal, search->config->target_utilisation);
+    say_load(finding->evidence, &other->trial, search->config->target_utilisation);
     say(finding->evidence, ".");
     return finding;
 }
@@ -42,7 +42,7 @@ static void add_other_assignor(const Search *search, const Option *other, const 
                                const char *kind, GPtrArray *findings)
 {
     const char *label = other->setup.spec->label;
-    double moves = other->rehearsal.moved / advised->rehearsal.moved;
+    double moves = other->trial.moved / advised->trial.moved;
     g_autoptr(GString) title = g_string_new(NULL);
     say(title, "With %s: ", words_assignor(label));
     say_pods_against(title, other, advised);
@@ -53,15 +53,15 @@ static void add_other_assignor(const Search *search, const Option *other, const 
     }
     Finding *finding = add_alternative(search, other, kind, title, findings);
     finding_set_figure(finding, "moves_ratio", moves);
-    if (other->rehearsal.moved + advised->rehearsal.moved > 0) {
+    if (other->trial.moved + advised->trial.moved > 0) {
         say(finding->evidence, " Over all the events it moves %s, against %s.",
-            amount_of(round(other->rehearsal.moved), "partition").text,
-            amount_plain(round(advised->rehearsal.moved)).text);
+            amount_of(round(other->trial.moved), "partition").text,
+            amount_plain(round(advised->trial.moved)).text);
     }
     if (search->base.pods > 0 && !same_group_protocol(label, search->base.spec->label)) {
         say(finding->evidence, " It means leaving the group protocol in use.");
     }
-    if (other->rehearsal.copartitioned == 0 && advised->rehearsal.copartitioned != 0) {
+    if (other->trial.copartitioned == 0 && advised->trial.copartitioned != 0) {
         say(finding->evidence, " It is no use to a consumer that joins topics by key.");
     }
 }
@@ -98,7 +98,7 @@ static void compare_assignors(Search *search, const Option *advised, GPtrArray *
             displaces(&other, &fewer_pods, advised)) {
             fewer_pods = other;
         }
-        if (other.rehearsal.moved / advised->rehearsal.moved <= FEW_MOVES &&
+        if (other.trial.moved / advised->trial.moved <= FEW_MOVES &&
             displaces(&other, &fewer_moves, advised)) {
             fewer_moves = other;
         }
@@ -111,12 +111,12 @@ static void compare_assignors(Search *search, const Option *advised, GPtrArray *
     }
 }
 
-static const char *name_relief(const Search *search, const Setup *setup)
+static const char *name_topic_changes(const Search *search, const Setup *setup)
 {
-    static const char *const NAMES[CURE_COUNT] = {[CURE_NONE] = "larger topics",
-                                                  [CURE_SPEED_UP] = "faster code",
-                                                  [CURE_REKEY] = "better spread keys"};
-    return NAMES[relief_cure_in(search->base.shape, setup->changes)];
+    static const char *const NAMES[FIX_COUNT] = {[FIX_NONE] = "larger topics",
+                                                 [FIX_SPEED_UP] = "faster code",
+                                                 [FIX_REKEY] = "better spread keys"};
+    return NAMES[topic_changes_fix(search->base.shape, setup->changes)];
 }
 
 /* The warning about joins gives the way to stay, if there is one. */
@@ -124,7 +124,7 @@ static void compare_with_staying(Search *search, const Option *advised, GPtrArra
 {
     const AssignorSpec *in_use = search->base.spec;
     if (search->base.pods == 0 || advised->setup.spec == in_use ||
-        findings_find(findings, "breaks-joins")) {
+        findings_find(findings, KIND_BREAKS_JOINS)) {
         return;
     }
     Option staying =
@@ -134,7 +134,7 @@ static void compare_with_staying(Search *search, const Option *advised, GPtrArra
         say(title, "Staying on %s takes ", words_assignor(in_use->label));
         say_pods_against(title, &staying, advised);
         if (staying.setup.changes) {
-            say(title, ", and %s", name_relief(search, &staying.setup));
+            say(title, ", and %s", name_topic_changes(search, &staying.setup));
         }
         add_alternative(search, &staying, "stay-on-assignor", title, findings);
     }
@@ -145,11 +145,11 @@ static void warn_of_joins(Search *search, const Option *advised, GPtrArray *find
     const char *label = advised->setup.spec->label;
     bool lost_already =
         search->base.pods > 0 && !assignor_has(search->base.spec->label, TRAIT_COPARTITIONS);
-    bool by_assignor = advised->rehearsal.copartitioned == 0;
+    bool by_assignor = advised->trial.copartitioned == 0;
     if (lost_already || !(by_assignor || search_may_break_join(search, &advised->setup))) {
         return;
     }
-    Finding *finding = findings_add(findings, "breaks-joins",
+    Finding *finding = findings_add(findings, KIND_BREAKS_JOINS,
                                     search->base.pods > 0 ? FINDING_PROBLEM : FINDING_NOTE,
                                     "%s%s is safe only if you do not join topics by key",
                                     by_assignor ? "Using " : "Growing topics unequally",
@@ -165,8 +165,8 @@ static void warn_of_joins(Search *search, const Option *advised, GPtrArray *find
         }
         Option keeper = search_best(search, advised->setup.scale,
                                     (SearchLimits){.only_assignor = spec, .keeps_joins = true});
-        if (keeper.setup.pods > 0 && keeper.rehearsal.copartitioned != 0) {
-            finding_set_name(finding, "assignor", spec->label);
+        if (keeper.setup.pods > 0 && keeper.trial.copartitioned != 0) {
+            finding_set_subject(finding, SUBJECT_ASSIGNOR, spec->label);
             finding_set_figure(finding, "pods", keeper.setup.pods);
             say(finding->remedy, "If you do, ");
             if (search->base.pods > 0 && spec == search->base.spec && spec != advised->setup.spec) {
@@ -182,21 +182,21 @@ static void warn_of_joins(Search *search, const Option *advised, GPtrArray *find
     }
 }
 
-static void compare_cures(Search *search, const Option *advised, GPtrArray *findings)
+static void compare_fixes(Search *search, const Option *advised, GPtrArray *findings)
 {
-    Cure cure = relief_cure_in(search->base.shape, advised->setup.changes);
-    if (cure == CURE_NONE) {
+    HotPartitionFix fix = topic_changes_fix(search->base.shape, advised->setup.changes);
+    if (fix == FIX_NONE) {
         return;
     }
-    Option other = search_best(search, advised->setup.scale, (SearchLimits){.barred_cure = cure});
+    Option other = search_best(search, advised->setup.scale, (SearchLimits){.barred_fix = fix});
     if (other.setup.pods == 0) {
         return;
     }
     g_autoptr(GString) title = g_string_new(NULL);
-    say(title, "Without %s: ", name_relief(search, &advised->setup));
+    say(title, "Without %s: ", name_topic_changes(search, &advised->setup));
     say_pods_against(title, &other, advised);
     if (other.setup.changes) {
-        say(title, ", and %s", name_relief(search, &other.setup));
+        say(title, ", and %s", name_topic_changes(search, &other.setup));
     }
     add_alternative(search, &other, "other-cure", title, findings);
 }
@@ -212,7 +212,7 @@ static void compare_with_fewer_pods(Search *search, const Option *advised, GPtrA
     Option other = search_best(search, advised->setup.scale, (SearchLimits){.most_pods = most});
     if (other.setup.changes) {
         g_autoptr(GString) title = g_string_new(NULL);
-        say(title, "With %s: ", name_relief(search, &other.setup));
+        say(title, "With %s: ", name_topic_changes(search, &other.setup));
         say_pods_against(title, &other, advised);
         add_alternative(search, &other, "more-relief", title, findings);
     }
@@ -228,10 +228,10 @@ static void compare_with_multiples(Search *search, const Option *advised, GPtrAr
     double most_saved = 0;
     for (int32_t t = 0; changes && t < topics; t++) {
         int32_t old = shape_topic(shape, t)->least;
-        int32_t multiple = relief_next_multiple(shape, t, changes[t].size);
+        int32_t multiple = topic_next_multiple(shape, t, changes[t].size);
         if (changes[t].size > 0) {
-            most_saved = fmax(most_saved, capacity_keys_moved(old, changes[t].size) -
-                                              capacity_keys_moved(old, multiple));
+            most_saved = fmax(most_saved, topic_keys_moved(old, changes[t].size) -
+                                              topic_keys_moved(old, multiple));
         }
         changes[t].size = multiple;
     }
@@ -251,7 +251,7 @@ static void compare_with_multiples(Search *search, const Option *advised, GPtrAr
 void advice_find_trade_offs(Search *search, const Option *advised, GPtrArray *findings)
 {
     warn_of_joins(search, advised, findings);
-    compare_cures(search, advised, findings);
+    compare_fixes(search, advised, findings);
     compare_with_fewer_pods(search, advised, findings);
     compare_with_staying(search, advised, findings);
     compare_assignors(search, advised, findings);

@@ -1,15 +1,15 @@
 #include "review/capacity/verdict.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "review/capacity/phrases.h"
 #include "review/capacity/rollout.h"
+#include "review/common/phrases.h"
 #include "sim/workload/workload.h"
 
-static void say_today(GString *text, const Rehearsal *rehearsal, const Advice *advice)
+static char *sentence_on_today(const Trial *trial, const Advice *advice)
 {
-    const Standing *today = &advice->today;
+    GString *text = g_string_new(NULL);
+    const LoadResult *today = &advice->today;
     say(text, "Today's setup (%s, %s) ", amount_of(today->pods, "pod").text,
         words_assignor(today->assignor));
     if (today->holds && advice->holds_up_to == 1) {
@@ -20,60 +20,50 @@ static void say_today(GString *text, const Rehearsal *rehearsal, const Advice *a
         say(text, "falls behind");
     } else if (isfinite(today->load) && load_is_within(fmax(today->load, today->peak), 1)) {
         say(text, "keeps up, but has too little headroom");
-    } else if (rehearsal->impossible || isfinite(today->load)) {
-        bool during = !rehearsal->impossible && load_is_within(today->load, 1);
+    } else if (trial->impossible || isfinite(today->load)) {
+        bool during = !trial->impossible && load_is_within(today->load, 1);
         say(text, "fails ");
         say_event(text,
-                  rehearsal->impossible ? rehearsal->impossible
-                  : during              ? rehearsal->peak_event
-                                        : rehearsal->load_event,
+                  trial->impossible ? trial->impossible
+                  : during          ? trial->peak_event
+                                    : trial->load_event,
                   during);
     } else {
         say(text, "fails");
     }
-    say(text, ". ");
+    say(text, ".");
+    return g_string_free(text, FALSE);
 }
 
-/* The warning about joins is about the advice, and no reason for it. */
-static const Finding *worst_problem(const Advice *advice)
+static char *sentence_on_plan(const Advice *advice, const Plan *plan)
 {
-    for (guint i = 0; i < advice->findings->len; i++) {
-        const Finding *finding = advice->findings->pdata[i];
-        if (finding->level == FINDING_PROBLEM && !g_str_equal(finding->id, "breaks-joins")) {
-            return finding;
-        }
-    }
-    return NULL;
-}
-
-static void say_plan(GString *text, const Advice *advice, const Plan *plan)
-{
-    size_t from = text->len;
+    GString *text = g_string_new(NULL);
     if (advice->plans->len > 1 || plan->scale != 1) {
         say(text, "for %s, ", words_traffic(plan->scale).text);
     }
-    if (g_str_has_prefix(plan->summary, NO_CHANGE)) {
-        say(text, "%s%s",
-            worst_problem(advice) ? "the pods are enough, but there is another problem"
-                                  : "nothing has to change",
-            worst_problem(advice) ? "" : plan->summary + strlen(NO_CHANGE));
-    } else {
+    if (plan->advised.pods == 0 || plan->steps->len > 0) {
         say(text, "%c%s", g_ascii_tolower(*plan->summary), plan->summary + 1);
+    } else if (advice_worst_problem(advice)) {
+        say(text, "the pods are enough, but there is another problem");
+    } else {
+        say(text, "nothing has to change");
+        say_fewer_would_do(text, plan->fewest.pods);
     }
-    end_sentence(text, from);
+    end_sentence(text, 0);
+    return g_string_free(text, FALSE);
 }
 
-static void say_sentence(GString *text, const Rehearsal *rehearsal, double target)
+static void say_sentence(GString *text, const Trial *trial, double target)
 {
-    say_standing(text, rehearsal, target);
+    say_load(text, trial, target);
     say(text, ". ");
 }
 
 /* Why today's deployment, or else one pod fewer than advised, is not the answer. */
 static void say_what_fails(GString *text, const Grounds *grounds, const Advice *advice)
 {
-    const Standing *today = &grounds->today.standing;
-    const Standing *smaller = &grounds->one_pod_fewer.standing;
+    const LoadResult *today = &grounds->today.result;
+    const LoadResult *smaller = &grounds->one_pod_fewer.result;
     if (today->pods > 0 && !today->holds) {
         say(text, "Today ");
         say_sentence(text, &grounds->today, advice->target);
@@ -83,13 +73,13 @@ static void say_what_fails(GString *text, const Grounds *grounds, const Advice *
     } else if (today->pods > 0) {
         say(text, "At %s, ", words_traffic(advice_plan(advice, advice->headline)->scale).text);
         say_sentence(text, &grounds->unchanged, advice->target);
-    } else if (smaller->pods > 0 && !smaller->holds && !worst_problem(advice)) {
+    } else if (smaller->pods > 0 && !smaller->holds && !advice_worst_problem(advice)) {
         say(text, "With %s, ", amount_of(smaller->pods, "pod").text);
         say_sentence(text, &grounds->one_pod_fewer, advice->target);
     }
 }
 
-static void say_why_not_only_pods(GString *text, const Standing *larger, double target)
+static void say_why_not_only_pods(GString *text, const LoadResult *larger, double target)
 {
     double load = load_is_within(larger->load, target) ? larger->peak : larger->load;
     if (larger->pods > 0 && !larger->holds && isfinite(load)) {
@@ -101,17 +91,18 @@ static void say_why_not_only_pods(GString *text, const Standing *larger, double 
 static char *give_reason(const Grounds *grounds, const Advice *advice)
 {
     GString *text = g_string_new(NULL);
-    const Finding *worst = worst_problem(advice);
+    const Finding *worst = advice_worst_problem(advice);
     say_what_fails(text, grounds, advice);
-    if (worst && g_str_has_prefix(worst->title, NO_REMEDY)) {
+    if (worst && !advice_quotes(advice, worst)) {
         say(text, "%s ", worst->evidence->str);
     } else if (worst) {
         say(text, "%s. ", worst->title);
-        if (json_object_get(worst->facts, "beyond_steps")) {
+        /* No step answers this problem, so its own remedy must be said. */
+        if (worst->kind == KIND_HISTORY_MATTERS) {
             say(text, "%s ", worst->remedy->str);
         }
     } else {
-        say_why_not_only_pods(text, &grounds->only_pods.standing, advice->target);
+        say_why_not_only_pods(text, &grounds->only_pods.result, advice->target);
     }
     const Plan *plan = advice_plan(advice, advice->headline);
     bool changes_load =
@@ -130,26 +121,24 @@ static char *give_reason(const Grounds *grounds, const Advice *advice)
 
 void advice_give_verdict(const Grounds *grounds, Advice *advice)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GPtrArray) sentences = words_new();
     if (advice->today.pods > 0) {
-        say_today(text, &grounds->today, advice);
+        g_ptr_array_add(sentences, sentence_on_today(&grounds->today, advice));
     }
     /* A deployment that fails already needs an answer for today before one for growth. */
     for (guint i = 0; advice->today.pods > 0 && !advice->today.holds && i < advice->headline; i++) {
         if (advice_plan(advice, i)->scale == 1) {
-            say_plan(text, advice, advice_plan(advice, i));
-            say(text, " ");
+            g_ptr_array_add(sentences, sentence_on_plan(advice, advice_plan(advice, i)));
         }
     }
-    say_plan(text, advice, advice_plan(advice, advice->headline));
-    if (advice->headline + 1 < advice->plans->len) {
-        say(text, " ");
-        say_plan(text, advice, advice_plan(advice, advice->headline + 1));
+    /* A plan after the headline's is for traffic at which nothing holds. */
+    for (guint i = advice->headline; i < MIN(advice->headline + 2, advice->plans->len); i++) {
+        g_ptr_array_add(sentences, sentence_on_plan(advice, advice_plan(advice, i)));
     }
-    advice->verdict = g_string_free(text, FALSE);
-    advice->reason = give_reason(grounds, advice);
-    bool outgrown = !advice->today.holds || !grounds->unchanged.standing.holds;
-    advice->alarming = worst_problem(advice) || (advice->today.pods > 0 && outgrown);
+    g_autofree char *reason = give_reason(grounds, advice);
+    bool outgrown = !advice->today.holds || !grounds->unchanged.result.holds;
+    advice_conclude(advice, sentences, reason,
+                    advice_worst_problem(advice) || (advice->today.pods > 0 && outgrown));
 }
 
 static void assume_throughput(const Search *search, Advice *advice)
@@ -158,16 +147,17 @@ static void assume_throughput(const Search *search, Advice *advice)
     double least = INFINITY;
     double most = 0;
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        double throughput = relief_throughput(search->config, shape, t);
+        double throughput = topic_throughput(search->config, shape, t);
         least = throughput > 0 ? fmin(least, throughput) : least;
         most = fmax(most, throughput);
     }
     if (least == most) {
-        words_add(advice->assumptions, "A consumer can process %s records/s.",
+        words_add(advice->answer->assumptions, "A consumer can process %s records/s.",
                   amount_plain(most).text);
     } else {
-        words_add(advice->assumptions, "A consumer can process %s to %s records/s, by topic.",
-                  amount_plain(least).text, amount_plain(most).text);
+        words_add(advice->answer->assumptions,
+                  "A consumer can process %s to %s records/s, by topic.", amount_plain(least).text,
+                  amount_plain(most).text);
     }
 }
 
@@ -183,7 +173,7 @@ static void assume_traffic(const Search *search, Advice *advice)
         total += workload->rates[p];
     }
     const char *moment = setup.shape->traffic_moment;
-    words_add(advice->assumptions, "Today's traffic is a steady %s records/s, %s%s.",
+    words_add(advice->answer->assumptions, "Today's traffic is a steady %s records/s, %s%s.",
               amount_plain(total < 100 ? total : round(total)).text,
               moment ? "as at its busiest moment, " : "taken to be the peak", moment ? moment : "");
 }
@@ -202,7 +192,7 @@ static void assume_skew_thins_out(const Search *search, const Setup *advised, Ad
     }
     if (names->len > 0) {
         g_autofree char *list = words_list(names, MAX_NAMED_IN_BRIEF + 1);
-        words_add(advice->assumptions,
+        words_add(advice->answer->assumptions,
                   "The skew of %s comes from many keys. If it is one hot key, "
                   "more partitions will not help: give each partition's rate to check.",
                   list);
@@ -226,38 +216,41 @@ static void assume_events(const Search *search, Advice *advice)
     say(text, "%s",
         phrases->len > 1 ? ", and never pass 100% on the way."
                          : "; no loss of a pod and no deploy was tried.");
-    g_ptr_array_add(advice->assumptions, g_string_free(text, FALSE));
+    g_ptr_array_add(advice->answer->assumptions, g_string_free(text, FALSE));
 }
 
 void advice_list_assumptions(const Search *search, const Setup *advised, Advice *advice)
 {
     const Shape *shape = search->base.shape;
     if (advice->pod_members > 1) {
-        words_add(advice->assumptions,
+        words_add(advice->answer->assumptions,
                   "Counts are pods (processes), not threads. Each pod runs %d consumer threads.",
                   advice->pod_members);
     } else {
-        words_add(advice->assumptions, "Counts are pods (processes), with one consumer in each.");
+        words_add(advice->answer->assumptions,
+                  "Counts are pods (processes), with one consumer in each.");
     }
     assume_throughput(search, advice);
     assume_traffic(search, advice);
     for (guint i = 0; i < shape->notes->len; i++) {
-        words_add(advice->assumptions, "%s", (const char *)shape->notes->pdata[i]);
+        words_add(advice->answer->assumptions, "%s", (const char *)shape->notes->pdata[i]);
     }
     assume_events(search, advice);
     assume_skew_thins_out(search, advised, advice);
     if (search->config->is_streams) {
-        words_add(advice->assumptions,
+        words_add(advice->answer->assumptions,
                   "Kafka Streams spreads its tasks as range spreads partitions, "
                   "and restoring their state takes no time.");
     }
     if (advised->pods > 0 && assignor_has(advised->spec->label, TRAIT_WANTS_LOADS)) {
         if (shape->rate_error > 0) {
-            words_add(advice->assumptions, "The rates that the assignor is given are up to %s off.",
+            words_add(advice->answer->assumptions,
+                      "The rates that the assignor is given are up to %s off.",
                       amount_percent(shape->rate_error).text);
         } else {
-            words_add(advice->assumptions, "The assignor is given exact rates. Real ones drift: "
-                                           "set rate_error: 20%% to allow for that.");
+            words_add(advice->answer->assumptions,
+                      "The assignor is given exact rates. Real ones drift: "
+                      "set rate_error: 20%% to allow for that.");
         }
     }
 }

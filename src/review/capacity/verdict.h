@@ -7,11 +7,11 @@
 
 /* All but the first are at the headline's scale. Any may have no pods. */
 typedef struct {
-    Rehearsal today;
-    Rehearsal unchanged; /* Today's deployment. */
-    Rehearsal advised;
-    Rehearsal one_pod_fewer;
-    Rehearsal only_pods; /* Today's deployment with the advised pods. */
+    Trial today;
+    Trial unchanged; /* Today's deployment. */
+    Trial advised;
+    Trial one_pod_fewer;
+    Trial only_pods; /* Today's deployment with the advised pods. */
 } Grounds;
 
 /* For advice that has its plans and findings. */

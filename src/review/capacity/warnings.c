@@ -1,19 +1,19 @@
 #include <math.h>
 
 #include "review/capacity/advice_findings.h"
-#include "review/capacity/phrases.h"
-#include "review/group_findings.h"
+#include "review/common/group_findings.h"
+#include "review/common/phrases.h"
 
 /* A config with settings has had its advice tried on the clock already. */
 static void try_mended_poll(Search *search, Setup setup, Finding *finding)
 {
     setup.settings = search->mended_defaults;
-    Rehearsal rehearsal = rehearse_and_confirm(search->rehearser, &setup, IN_FULL);
-    finding_set_figure(finding, "holds_on_clock", rehearsal.standing.holds);
+    Trial trial = trial_run_and_confirm(search->runner, &setup, IN_FULL);
+    finding_set_figure(finding, "holds_on_clock", trial.result.holds);
     say(finding->remedy, " With that, and Kafka's other defaults, ");
-    say_standing(finding->remedy, &rehearsal, search->config->target_utilisation);
+    say_load(finding->remedy, &trial, search->config->target_utilisation);
     say(finding->remedy,
-        rehearsal.standing.holds ? "." : ". Add settings to the config to size for that.");
+        trial.result.holds ? "." : ". Add settings to the config to size for that.");
 }
 
 static void warn_of_slow_polls(Search *search, const Setup *advised, GPtrArray *findings)
@@ -22,14 +22,15 @@ static void warn_of_slow_polls(Search *search, const Setup *advised, GPtrArray *
     const Shape *shape = search->base.shape;
     Settings settings = search->base.settings ? *search->base.settings : search->default_settings;
     if (!search->client->has_max_poll_records || config->is_streams ||
-        relief_poll_fits(config, shape, &settings)) {
+        full_poll_fits(config, shape, &settings)) {
         return;
     }
-    double seconds = relief_full_poll_s(config, shape, &settings);
-    Settings fitted = relief_fit_poll(config, shape, &settings);
-    Finding *finding = findings_add(
-        findings, "poll-too-long", FINDING_PROBLEM, "A full poll takes %s s, and the limit is %s s",
-        amount_plain(round(seconds)).text, amount_plain(settings.max_poll_interval).text);
+    double seconds = full_poll_s(config, shape, &settings);
+    Settings fitted = settings_with_fitting_poll(config, shape, &settings);
+    Finding *finding = findings_add(findings, KIND_POLL_TOO_LONG, FINDING_PROBLEM,
+                                    "A full poll takes %s s, and the limit is %s s",
+                                    amount_plain(round(seconds)).text,
+                                    amount_plain(settings.max_poll_interval).text);
     finding_set_figure(finding, "full_poll_s", seconds);
     finding_set_figure(finding, "max_poll_records", fitted.max_poll_records);
     say(finding->evidence,
@@ -38,7 +39,7 @@ static void warn_of_slow_polls(Search *search, const Setup *advised, GPtrArray *
         "one starts on the same records.",
         search->base.settings ? "here " : "by default ",
         amount_plain(settings.max_poll_records).text,
-        shape_topic(shape, relief_slowest_topic(config, shape))->name);
+        shape_topic(shape, slowest_topic(config, shape))->name);
     say(finding->remedy, "Set max.poll.records=%.0f", fitted.max_poll_records);
     if (fitted.max_poll_interval > settings.max_poll_interval) {
         say(finding->remedy, " and max.poll.interval.ms=%.0f", 1000 * fitted.max_poll_interval);
@@ -54,14 +55,14 @@ static void warn_of_larger_counts(const Advice *advice, const Option *advised)
     const GArray *curve = advice->advised_curve->len ? advice->advised_curve : advice->today_curve;
     g_autoptr(GPtrArray) counts = words_new();
     for (guint i = 0; i < curve->len; i++) {
-        const Standing *standing = &g_array_index(curve, Standing, i);
-        if (standing->pods > advised->setup.pods && !standing->holds) {
-            words_add(counts, "%d", standing->pods);
+        const LoadResult *result = &g_array_index(curve, LoadResult, i);
+        if (result->pods > advised->setup.pods && !result->holds) {
+            words_add(counts, "%d", result->pods);
         }
     }
     if (counts->len > 0) {
-        Finding *finding = findings_add(advice->findings, "larger-counts-fail", FINDING_NOTE,
-                                        "More pods are not always better");
+        Finding *finding = findings_add(advice->answer->findings, KIND_LARGER_COUNTS_FAIL,
+                                        FINDING_NOTE, "More pods are not always better");
         say(finding->evidence, "The same traffic misses the target with ");
         words_append(finding->evidence, counts);
         say(finding->evidence, " pods, because busy partitions then fall to one consumer.");
@@ -98,14 +99,15 @@ static void warn_of_history(const Search *search, const Option *advised, Advice 
     if (!events || !assignor_has(setup->spec->label, TRAIT_KEEPS_CLAIMS)) {
         return;
     }
-    words_add(advice->assumptions, "The pods started together; a deploy can leave them less even.");
+    words_add(advice->answer->assumptions,
+              "The pods started together; a deploy can leave them less even.");
     g_autoptr(Search) aged = search_with_events(search, events);
     if (!search_can_afford(aged, setup) ||
-        rehearse(aged->rehearser, setup, SEEDS_CHOOSING, UNTIL_IT_FAILS).standing.holds) {
+        trial_run(aged->runner, setup, SEEDS_CHOOSING, UNTIL_IT_FAILS).result.holds) {
         return;
     }
     Option enough = search_fewest_pods(aged, *setup, INFINITY);
-    Finding *finding = findings_add(advice->findings, "history-matters", FINDING_PROBLEM,
+    Finding *finding = findings_add(advice->answer->findings, KIND_HISTORY_MATTERS, FINDING_PROBLEM,
                                     "If its pods start one by one, the group needs %s%d",
                                     enough.setup.pods > 0 ? "" : "more than ",
                                     MAX(enough.setup.pods, setup->pods));
@@ -139,13 +141,13 @@ static void say_threads(GString *text, const Setup *setup)
 static void try_fewer_threads(Search *search, const Option *option, Finding *finding)
 {
     Setup trimmed = search_trim_threads(search, option->setup);
-    Rehearsal rehearsal = rehearse_and_confirm(search->rehearser, &trimmed, IN_FULL);
-    bool helps = rehearsal.idle_pods < option->rehearsal.idle_pods - 0.5;
+    Trial trial = trial_run_and_confirm(search->runner, &trimmed, IN_FULL);
+    bool helps = trial.idle_pods < option->trial.idle_pods - 0.5;
     if (!helps) {
         say(finding->remedy, "Fewer threads in each pod would not give them work.");
         return;
     }
-    bool holds = rehearsal.standing.holds;
+    bool holds = trial.result.holds;
     if (holds) {
         finding_set_figure(finding, "threads",
                            setup_scenario(search->config, &trimmed).concurrency);
@@ -154,11 +156,11 @@ static void try_fewer_threads(Search *search, const Option *option, Finding *fin
     say_threads(finding->remedy, &trimmed);
     if (holds) {
         say(finding->remedy, ". Then %s idle, and ",
-            rehearsal.idle_pods < 0.5 ? "no pod is" : "fewer pods are");
+            trial.idle_pods < 0.5 ? "no pod is" : "fewer pods are");
     } else {
         say(finding->remedy, ", ");
     }
-    say_standing(finding->remedy, &rehearsal, search->config->target_utilisation);
+    say_load(finding->remedy, &trial, search->config->target_utilisation);
     say(finding->remedy, ".");
 }
 
@@ -166,23 +168,23 @@ static void try_fewer_threads(Search *search, const Option *option, Finding *fin
 static void explain_spares(Search *search, const Option *advised, GPtrArray *findings)
 {
     Setup smaller = advised->setup;
-    double spares = round(advised->rehearsal.idle_members);
+    double spares = round(advised->trial.idle_members);
     smaller.pods--;
     if (smaller.pods < search->base.pods || spares < 2 ||
-        advised->rehearsal.members > advised->setup.pods) {
+        advised->trial.members > advised->setup.pods) {
         return;
     }
-    Rehearsal rehearsal = rehearse_and_confirm(search->rehearser, &smaller, IN_FULL);
-    if (rehearsal.standing.holds ||
-        !load_is_within(rehearsal.standing.at_rest, search->config->target_utilisation)) {
+    Trial trial = trial_run_and_confirm(search->runner, &smaller, IN_FULL);
+    if (trial.result.holds ||
+        !load_is_within(trial.result.at_rest, search->config->target_utilisation)) {
         return;
     }
-    Finding *finding = findings_add(findings, "spare-pods", FINDING_NOTE,
+    Finding *finding = findings_add(findings, KIND_SPARE_PODS, FINDING_NOTE,
                                     "%.0f of the %d pods are spares, with no partition at rest",
                                     spares, advised->setup.pods);
     finding_set_figure(finding, "idle_pods", spares);
     say(finding->evidence, "With one fewer, ");
-    say_standing(finding->evidence, &rehearsal, search->config->target_utilisation);
+    say_load(finding->evidence, &trial, search->config->target_utilisation);
     say(finding->evidence, ".");
     say(finding->remedy,
         "If you can bear that, take the event out of the config and run it again.");
@@ -190,31 +192,31 @@ static void explain_spares(Search *search, const Option *advised, GPtrArray *fin
 
 static void report_pods(Search *search, const Option *option, GPtrArray *findings)
 {
-    const Rehearsal *rehearsal = &option->rehearsal;
+    const Trial *trial = &option->trial;
     const Setup *setup = &option->setup;
     int32_t members = setup_scenario(search->config, setup).concurrency;
-    if (members == 1 || isinf(rehearsal->standing.load)) {
+    if (members == 1 || isinf(trial->result.load)) {
         return;
     }
     g_autofree char *place = g_strdup_printf("with %s and %s", amount_of(setup->pods, "pod").text,
                                              words_assignor(setup->spec->label));
     /* Pods beyond the partitions are idle however few threads they run. */
     Scenario scenario = setup_scenario(search->config, setup);
-    if (rehearsal->idle_pods > 0.5 && setup->pods <= scenario_most_partitions(&scenario)) {
+    if (trial->idle_pods > 0.5 && setup->pods <= scenario_most_partitions(&scenario)) {
         try_fewer_threads(search, option,
-                          findings_add_idle_pods(findings, rehearsal->idle_pods, place));
+                          findings_add_idle_pods(findings, trial->idle_pods, place));
     }
     Finding *finding =
-        findings_add(findings, "pod-load", FINDING_NOTE, "The busiest pod's threads average %s",
-                     words_load(rehearsal->pod_load).text);
-    finding_set_figure(finding, "pod_load", rehearsal->pod_load);
-    finding_set_figure(finding, "idle_members", rehearsal->idle_members);
+        findings_add(findings, KIND_POD_LOAD, FINDING_NOTE, "The busiest pod's threads average %s",
+                     words_load(trial->pod_load).text);
+    finding_set_figure(finding, "pod_load", trial->pod_load);
+    finding_set_figure(finding, "idle_members", trial->idle_members);
     say(finding->evidence,
         "That is %s, at %s. Each pod runs %d consumer threads. On average %s of all %s have no "
         "partition, and the busiest runs at up to %s.",
         place, words_traffic(setup->scale).text, members,
-        amount_plain(round(rehearsal->idle_members)).text,
-        amount_plain(round(rehearsal->members)).text, words_load(rehearsal->standing.load).text);
+        amount_plain(round(trial->idle_members)).text, amount_plain(round(trial->members)).text,
+        words_load(trial->result.load).text);
     say(finding->remedy, "Watch each thread: a pod's average, or its CPU, hides one that is full.");
 }
 
@@ -222,14 +224,14 @@ void advice_find_warnings(Search *search, const Option *today, const Option *adv
                           Advice *advice)
 {
     const Option *subject = advised->setup.pods > 0 ? advised : today;
-    warn_of_slow_polls(search, &advised->setup, advice->findings);
+    warn_of_slow_polls(search, &advised->setup, advice->answer->findings);
     if (advised->setup.pods > 0) {
         warn_of_history(search, advised, advice);
         warn_of_larger_counts(advice, advised);
-        explain_spares(search, advised, advice->findings);
+        explain_spares(search, advised, advice->answer->findings);
     }
     if (subject->setup.pods > 0) {
-        report_pods(search, subject, advice->findings);
+        report_pods(search, subject, advice->answer->findings);
         advice_find_costs(search->config, today, subject, advice);
     }
 }

@@ -89,9 +89,10 @@ static json_t *member_to_json(const rd_kafka_MemberDescription_t *member, bool h
 
 static void set_unread(json_t *group, rd_kafka_resp_err_t code)
 {
-    const char *reason = code == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED ? UNREAD_GROUP_DENIED
+    const char *reason = code == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED
+                             ? FINDING_KINDS[KIND_GROUP_NOT_PERMITTED].id
                          : code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED
-                             ? UNREAD_TOPIC_DENIED
+                             ? FINDING_KINDS[KIND_TOPIC_NOT_PERMITTED].id
                              : rd_kafka_err2str(code);
     if (!json_object_get(group, "unread")) {
         json_object_set_new(group, "unread", json_string(reason));
@@ -106,7 +107,9 @@ static void describe_dead(json_t *group, const char *listed_state)
         json_object_set_new(group, "members", json_array());
     } else {
         bool too_old = listed_state && rd_kafka_version() < FIRST_WITH_KIP848;
-        json_object_set_new(group, "unread", json_string(too_old ? UNREAD_KIP848 : UNREAD_ABSENT));
+        json_object_set_new(group, "unread",
+                            json_string(too_old ? FINDING_KINDS[KIND_NEEDS_NEWER_LIBRDKAFKA].id
+                                                : FINDING_KINDS[KIND_NO_SUCH_GROUP].id));
     }
 }
 

@@ -84,7 +84,8 @@ static void add_log_ends(json_t *group, json_t *all_ends)
             json_object_set(ends, topic, json_object_get(all_ends, topic));
         } else if (!json_object_get(group, "unread") &&
                    !json_object_get(json_object_get(group, "committed"), topic)) {
-            json_object_set_new(group, "unread", json_string(UNREAD_TOPIC_DENIED));
+            json_object_set_new(group, "unread",
+                                json_string(FINDING_KINDS[KIND_TOPIC_NOT_PERMITTED].id));
         }
     }
     json_object_set_new(group, "log_ends", ends);
@@ -179,13 +180,13 @@ static bool check_groups(const Session *session, json_t *groups, GError **error)
     {
         const char *reason = json_string_value(json_object_get(group, "unread"));
         bool has_offsets = json_object_size(json_object_get(group, "committed")) > 0;
-        if (!reason || (has_offsets && strcmp(reason, UNREAD_TOPIC_DENIED) != 0)) {
+        if (!reason || (has_offsets && finding_kind_named(reason) != KIND_TOPIC_NOT_PERMITTED)) {
             continue;
         }
         if (session->options->groups || ++failed == json_object_size(groups)) {
             InputNote note = unread_note(reason);
             /* A reason without a note of its own is librdkafka's, such as a timeout. */
-            Fault fault = strcmp(note.id, reason) == 0 ? FAULT_INPUT : FAULT_UNFINISHED;
+            Fault fault = note.kind != KIND_GROUP_UNREAD ? FAULT_INPUT : FAULT_UNFINISHED;
             g_set_error(error, FAULT_DOMAIN, fault, "cannot read group \"%s\". %s\n%s", name,
                         note.evidence, note.remedy);
             return false;

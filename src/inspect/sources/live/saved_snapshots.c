@@ -5,29 +5,29 @@
 #include "io/json_fields.h"
 
 static const InputNote UNREAD_NOTES[] = {
-    {UNREAD_KIP848, "Its members cannot be seen with this librdkafka",
+    {KIND_NEEDS_NEWER_LIBRDKAFKA, "Its members cannot be seen with this librdkafka",
      "This KIP-848 group needs librdkafka 2.10 or later; an older one gives only its offsets.",
      "Install a newer librdkafka (no new build is needed), or give inspect the output of "
      "kafka-consumer-groups --describe."},
-    {UNREAD_GROUP_DENIED, "This user may not read the group",
+    {KIND_GROUP_NOT_PERMITTED, "This user may not read the group",
      "Group authorization failed: the user lacks the permission to Describe the group.",
      "Allow Describe on the group and on its topics."},
-    {UNREAD_TOPIC_DENIED, "This user may not read a topic of the group",
+    {KIND_TOPIC_NOT_PERMITTED, "This user may not read a topic of the group",
      "Topic authorization failed: the user lacks the permission to Describe a topic that the group "
      "reads, so its lag cannot be seen.",
      "Allow Describe on the group's topics."},
-    {UNREAD_ABSENT, "The broker does not describe the group",
+    {KIND_NO_SUCH_GROUP, "The broker does not describe the group",
      "No consumer group of that name exists.", "Without --group, every group is listed."},
 };
 
 InputNote unread_note(const char *reason)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(UNREAD_NOTES); i++) {
-        if (strcmp(reason, UNREAD_NOTES[i].id) == 0) {
+        if (finding_kind_named(reason) == UNREAD_NOTES[i].kind) {
             return UNREAD_NOTES[i];
         }
     }
-    return (InputNote){"group-unread", "The group could not be read whole", reason,
+    return (InputNote){KIND_GROUP_UNREAD, "The group could not be read whole", reason,
                        "Check that its coordinator is reachable, and try again."};
 }
 
@@ -88,7 +88,7 @@ static bool read_assignment(const SavedGroup *group, Field assignment, GHashTabl
                             ListedMember *member, GError **error)
 {
     static const InputNote SHARED = {
-        "partition-assigned-twice", "A partition is assigned to two members",
+        KIND_PARTITION_ASSIGNED_TWICE, "A partition is assigned to two members",
         "Both process its records. It is counted here for the first.",
         "Check the group's assignor, and that all members run the same one."};
     const char *topic = NULL;

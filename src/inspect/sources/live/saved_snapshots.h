@@ -9,10 +9,6 @@
 #define SAVED_SNAPSHOTS_VERSION 1
 
 /* Why a group was not read whole. Any other reason is librdkafka's own text. */
-#define UNREAD_KIP848 "needs-newer-librdkafka"
-#define UNREAD_GROUP_DENIED "group-not-permitted"
-#define UNREAD_TOPIC_DENIED "topic-not-permitted"
-#define UNREAD_ABSENT "no-such-group"
 
 /* It may point to `reason`. */
 InputNote unread_note(const char *reason);

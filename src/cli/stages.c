@@ -1,0 +1,62 @@
+#include "cli/stages.h"
+
+#include "io/files.h"
+#include "results/timeline.h"
+#include "review/autoscaling/autoscaling.h"
+#include "review/capacity/advice_json.h"
+#include "review/capacity/advise.h"
+#include "review/review.h"
+
+static bool store(const char *folder, const char *name, const GPtrArray *advices,
+                  char *(*to_json)(const GPtrArray *advices), GError **error)
+{
+    if (advices->len == 0) {
+        return true;
+    }
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = to_json(advices);
+    return file_write(path, text, error);
+}
+
+bool stage_advise(const Config *config, const SweepOptions *options, const char *folder,
+                  GError **error)
+{
+    g_autoptr(GPtrArray) advices = advise(config, options);
+    g_autoptr(GPtrArray) policies = autoscaling_advise(config, options);
+    return store(folder, ADVICE_NAME, advices, advices_to_json, error) &&
+           store(folder, AUTOSCALING_NAME, policies, policy_advices_to_json, error);
+}
+
+/* Sets *capacity if the sweep had both traffic and throughput. Otherwise there is no advice. */
+static GPtrArray *read_capacity_advice(const char *folder, const Manifest *manifest,
+                                       Capacity **capacity, GError **error)
+{
+    if (!manifest->demand) {
+        return advices_new();
+    }
+    *capacity = capacity_read(folder, manifest->demand, error);
+    GPtrArray *advices = *capacity ? advices_read(folder, *capacity, error) : NULL;
+    if (advices) {
+        advice_guide_capacity(advices, *capacity);
+    }
+    return advices;
+}
+
+bool stage_review_and_report(const char *folder, OutputFolder *output, const ReportOptions *options,
+                             FILE *out, GError **error)
+{
+    g_autoptr(Manifest) manifest = manifest_read(folder, error);
+    g_autoptr(CellTable) table =
+        manifest ? cell_table_summarise(folder, output->stage, error) : NULL;
+    g_autoptr(Capacity) capacity = NULL;
+    g_autoptr(GPtrArray) advices =
+        table ? read_capacity_advice(folder, manifest, &capacity, error) : NULL;
+    g_autoptr(GPtrArray) timelines = advices ? timelines_read(folder, error) : NULL;
+    g_autoptr(GPtrArray) policies = timelines ? policy_advices_read(folder, error) : NULL;
+    if (!policies) {
+        return false;
+    }
+    g_autoptr(Review) review = review_new(table, manifest, advices, policies);
+    return report_write(&(ReviewedSweep){folder, review, capacity, timelines}, output, options, out,
+                        error);
+}

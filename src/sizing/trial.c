@@ -1,0 +1,453 @@
+#include "sizing/trial.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+#include "config/grid.h"
+#include "io/parallel.h"
+
+enum {
+    SEEDS_TO_SCREEN = 2,
+    MANY_SEEDS = 200,
+    SEEDS_AHEAD_PER_JOB = 4,
+    REPLAYS_AT_ONCE = 4,
+    SEED_BLOCK_DISTANCE = 1000000,
+};
+
+/* A config with fewer seeds than SEEDS_TO_JUDGE gets that many, unless they would cost more than
+ * this.
+ */
+static const double CHEAP_TRIAL = 2e6;
+
+/* Without the clock, a run that costs less than this is over before a thread has started. */
+static const double WORTH_A_THREAD = 2e4;
+
+Scenario setup_scenario(const Config *config, const Setup *setup)
+{
+    int32_t concurrency = setup->concurrency > 0 ? setup->concurrency : config->concurrency;
+    return (Scenario){.shape = setup->shape,
+                      .topic_size = setup->topic_size,
+                      .traffic_scale = setup->scale,
+                      .consumers = setup->pods,
+                      .concurrency = shape_worker_size(setup->shape, concurrency),
+                      .is_static = setup->is_static,
+                      .throughput = config->throughput,
+                      .delay_target = config->delay_target,
+                      .settings = setup->settings,
+                      .seed = config->first_seed};
+}
+
+static int compare_costs(const void *left, const void *right, void *scenario)
+{
+    double a = grid_run_cost(scenario, left);
+    double b = grid_run_cost(scenario, right);
+    return (a > b) - (a < b);
+}
+
+double trial_runner_seed_cost(const TrialRunner *runner, const Setup *setup)
+{
+    Scenario scenario = setup_scenario(runner->config, setup);
+    double cost = 0;
+    for (guint e = 0; e < runner->events->len; e++) {
+        cost += grid_run_cost(&scenario, &g_array_index(runner->events, Event, e));
+    }
+    return cost;
+}
+
+static bool takes_pods_away(const Event *event)
+{
+    EventKind last = event->phases[event->phase_count - 1].kind;
+    return last == EVENT_LEAVE || last == EVENT_CRASH || last == EVENT_ZONE_LOSS;
+}
+
+/* Zones, costs and idle threads are reported for the whole group, so if every event takes pods
+ * away, the first one's start is run by itself too. */
+static void include_whole_group(GArray *events)
+{
+    for (guint e = 0; e < events->len; e++) {
+        if (!takes_pods_away(&g_array_index(events, Event, e))) {
+            return;
+        }
+    }
+    Event start = g_array_index(events, Event, 0);
+    start.phase_count = 1;
+    g_array_prepend_val(events, start);
+}
+
+static TrialRunner *start_runner(const Config *config, JobRange jobs)
+{
+    TrialRunner *runner = g_new(TrialRunner, 1);
+    *runner =
+        (TrialRunner){.config = config,
+                      .goal = {config->target_utilisation, config->delay_target},
+                      .jobs = jobs,
+                      .simulators = g_ptr_array_new_with_free_func((GDestroyNotify)simulator_free),
+                      .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+                      .seed_count = MIN(config->seed_count, MANY_SEEDS),
+                      .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                      .timed_out = g_hash_table_new(NULL, NULL)};
+    Leader leader = {.timeout_ns = jobs.options->timeout_ns, .skips_moved_min = true};
+    for (int job = 0; job < jobs.count; job++) {
+        g_ptr_array_add(runner->simulators, simulator_new(&leader));
+    }
+    return runner;
+}
+
+TrialRunner *trial_runner_for_replay(const Config *config, const Event *event, JobRange jobs)
+{
+    TrialRunner *runner = start_runner(config, jobs);
+    g_array_append_vals(runner->events, event, 1);
+    runner->is_replay = true;
+    runner->seed_count =
+        runner->goal.delay_s > 0 ? SEEDS_TO_JUDGE : MIN(SEEDS_TO_JUDGE, config->seed_count);
+    return runner;
+}
+
+TrialRunner *trial_runner_new(const Config *config, const GArray *events, const Setup *largest,
+                              JobRange jobs)
+{
+    TrialRunner *runner = start_runner(config, jobs);
+    g_array_append_vals(runner->events, events->data, events->len);
+    Scenario scenario = setup_scenario(config, largest);
+    g_array_sort_with_data(runner->events, compare_costs, &scenario);
+    include_whole_group(runner->events);
+    if (SEEDS_TO_JUDGE * trial_runner_seed_cost(runner, largest) <= CHEAP_TRIAL) {
+        runner->seed_count = MAX(runner->seed_count, SEEDS_TO_JUDGE);
+    }
+    return runner;
+}
+
+void trial_runner_free(TrialRunner *runner)
+{
+    g_ptr_array_unref(runner->simulators);
+    g_array_unref(runner->events);
+    g_hash_table_unref(runner->known);
+    g_hash_table_unref(runner->timed_out);
+    g_free(runner);
+}
+
+int64_t trial_runner_first_seed(const TrialRunner *runner, SeedBlock block)
+{
+    int64_t first = runner->config->first_seed;
+    if (block == SEEDS_CHOOSING) {
+        return first;
+    }
+    return first + (first / SEED_BLOCK_DISTANCE % 2 ? -SEED_BLOCK_DISTANCE : SEED_BLOCK_DISTANCE);
+}
+
+static Outcome run_in_job(const TrialRunner *runner, int job, const Setup *setup,
+                          const Event *event, int64_t seed, const Observer *observer)
+{
+    Simulator *simulator = runner->simulators->pdata[job];
+    Scenario scenario = setup_scenario(runner->config, setup);
+    scenario.seed = seed;
+    assignor_spec_load(setup->spec,
+                       sweep_externals(runner->jobs.options, runner->jobs.first_job + job),
+                       &scenario, simulator);
+    return simulator_run(simulator, event, observer);
+}
+
+Outcome trial_runner_run_once(const TrialRunner *runner, const Setup *setup, const Event *event,
+                              int64_t seed, const Observer *observer)
+{
+    return run_in_job(runner, 0, setup, event, seed, observer);
+}
+
+/* Seeds of one event that run side by side. */
+typedef struct {
+    const TrialRunner *runner;
+    const Setup *setup;
+    const Event *event;
+    int64_t first_seed;
+    Outcome *outcomes;
+    atomic_bool timed_out;
+} Wave;
+
+static void run_seed(void *data, int job, int index)
+{
+    Wave *wave = data;
+    if (wave->timed_out) {
+        wave->outcomes[index] = (Outcome){.status = RUN_TIMEOUT};
+        return;
+    }
+    wave->outcomes[index] =
+        run_in_job(wave->runner, job, wave->setup, wave->event, wave->first_seed + index, NULL);
+    if (wave->outcomes[index].status == RUN_TIMEOUT) {
+        wave->timed_out = true;
+    }
+}
+
+static void run_wave(TrialRunner *runner, Wave *wave, size_t seeds)
+{
+    wave->timed_out = g_hash_table_contains(runner->timed_out, wave->setup->spec);
+    parallel_for(runner->jobs.count, (int)seeds, run_seed, wave);
+    if (wave->timed_out) {
+        g_hash_table_add(runner->timed_out, (void *)wave->setup->spec);
+    }
+}
+
+/* The runs of one event so far. */
+typedef struct {
+    Outcome outcomes[MANY_SEEDS];
+    SeedLoad loads[MANY_SEEDS];
+    size_t count;
+} EventRuns;
+
+static SeedLoad load_of(const Outcome *outcome)
+{
+    return seed_load(outcome->status, outcome->rest_utilisation, outcome->utilisation,
+                     outcome->peak_utilisation, outcome->unread);
+}
+
+static double delay_of(const Outcome *outcome)
+{
+    return outcome->status == RUN_OK ? outcome->replay.worst_delay_s : INFINITY;
+}
+
+/* The seeds that have missed each part of the goal so far. Each part may miss in different ones. */
+typedef struct {
+    size_t at_rest;
+    size_t after;
+    size_t during;
+    size_t delay;
+    bool malfunction; /* An assignor failed or hung. */
+} Misses;
+
+/* Returns the misses of the part that has the most. */
+static size_t count_misses(const TrialRunner *runner, const Outcome *outcome, Misses *misses)
+{
+    if (runner->is_replay) {
+        misses->delay += !goal_allows_delay(runner->goal, delay_of(outcome));
+        misses->malfunction |= status_is_malfunction(outcome->status);
+        return misses->delay;
+    }
+    SeedLoad load = load_of(outcome);
+    misses->at_rest += !goal_allows_loads(runner->goal, load.at_rest, 0);
+    misses->after += !goal_allows_loads(runner->goal, load.after, 0);
+    misses->during += !goal_allows_loads(runner->goal, 0, load.peak);
+    return MAX(MAX(misses->at_rest, misses->after), misses->during);
+}
+
+/* The first wave is short, since most setups fail at once. */
+static size_t wave_size(const TrialRunner *runner, const Setup *setup, double cost, size_t done)
+{
+    if (runner->is_replay) {
+        return REPLAYS_AT_ONCE;
+    }
+    size_t jobs = setup->settings || cost >= WORTH_A_THREAD ? runner->jobs.count : 1;
+    return jobs > 1 && done > 0 ? SEEDS_AHEAD_PER_JOB * jobs : jobs;
+}
+
+/* Returns whether no more seeds missed than may. A wave of loads grows with the jobs, so the seeds
+ * that ran ahead of the deciding one are neither used nor charged for. A wave of replays has a
+ * fixed size, and is used whole. */
+static bool run_event(TrialRunner *runner, const Setup *setup, const Event *event, SeedBlock block,
+                      Thoroughness how, EventRuns *runs)
+{
+    size_t seeds = (size_t)(how == SCREEN_ONLY ? MIN(SEEDS_TO_SCREEN, runner->seed_count)
+                                               : runner->seed_count);
+    Scenario scenario = setup_scenario(runner->config, setup);
+    double cost = grid_run_cost(&scenario, event);
+    Misses misses = {0};
+    bool holds = true;
+    bool gives_up = false;
+    size_t done = 0;
+    for (runs->count = 0; runs->count < seeds && !gives_up; runs->count++) {
+        if (runs->count == done) {
+            size_t ahead = MIN(wave_size(runner, setup, cost, done), seeds - done);
+            int64_t seed = trial_runner_first_seed(runner, block) + (int64_t)done;
+            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
+                     ahead);
+            done += ahead;
+        }
+        runner->spent += cost;
+        runs->loads[runs->count] = load_of(&runs->outcomes[runs->count]);
+        holds = count_misses(runner, &runs->outcomes[runs->count], &misses) <=
+                seeds_that_may_miss(seeds);
+        bool may_stop_here = !runner->is_replay || runs->count + 1 == done;
+        gives_up = !holds && may_stop_here && (how == UNTIL_IT_FAILS || misses.malfunction);
+    }
+    return holds;
+}
+
+/* What the seeds stay within, once as many as may miss are left out. */
+static double covering_load(const TrialRunner *runner, const EventRuns *runs, size_t offset)
+{
+    double values[MANY_SEEDS];
+    for (size_t i = 0; i < runs->count; i++) {
+        values[i] = G_STRUCT_MEMBER(const double, &runs->loads[i], offset);
+    }
+    size_t not_run = (size_t)runner->seed_count - runs->count;
+    return gsl_stats_select(values, 1, runs->count,
+                            seeds_covering_rank((size_t)runner->seed_count) - not_run);
+}
+
+static void add_loads(Trial *trial, const TrialRunner *runner, const Event *event,
+                      const EventRuns *runs)
+{
+    LoadResult *result = &trial->result;
+    double at_rest = covering_load(runner, runs, offsetof(SeedLoad, at_rest));
+    double after = covering_load(runner, runs, offsetof(SeedLoad, after));
+    double peak = covering_load(runner, runs, offsetof(SeedLoad, peak));
+    result->at_rest = fmax(result->at_rest, at_rest);
+    if (after > result->load) {
+        result->load = after;
+        trial->load_event = event;
+    }
+    if (peak > result->peak) {
+        result->peak = peak;
+        trial->peak_event = event;
+    }
+    for (size_t i = 0; isinf(after) && i < runs->count; i++) {
+        RunStatus status = runs->outcomes[i].status;
+        trial->failure = status != RUN_OK ? status : trial->failure;
+        trial->unread |= status == RUN_OK && isinf(runs->loads[i].after);
+    }
+}
+
+static void add_means(Trial *trial, const Event *event, const EventRuns *runs)
+{
+    Trial sum = {0};
+    double count = 0;
+    for (const Outcome *run = runs->outcomes; run < runs->outcomes + runs->count; run++) {
+        if (run->status != RUN_OK) {
+            continue;
+        }
+        count++;
+        sum.members += run->after.members;
+        sum.moved += (double)run->moved;
+        sum.paused_partition_s += run->timing.clocked ? run->timing.paused_partition_s : 0;
+        sum.idle_members += run->after.idle;
+        sum.idle_pods += run->idle_workers;
+        sum.pod_load += run->worker_utilisation;
+        sum.remote_share_leader += run->remote_share_leader;
+        sum.remote_share_nearest += run->remote_share_nearest;
+        trial->copartitioned =
+            fmin(trial->copartitioned, METRIC_COLUMNS[METRIC_COPARTITIONED].value(run));
+    }
+    if (count > 0 && event->phase_count > 1) {
+        trial->moved += sum.moved / count;
+        trial->paused_partition_s += sum.paused_partition_s / count;
+    }
+    if (count > 0 && sum.members / count > trial->members) {
+        trial->members = sum.members / count;
+        trial->idle_members = sum.idle_members / count;
+        trial->idle_pods = sum.idle_pods / count;
+        trial->pod_load = sum.pod_load / count;
+        trial->remote_share_leader = sum.remote_share_leader / count;
+        trial->remote_share_nearest = sum.remote_share_nearest / count;
+    }
+}
+
+static void add_replay(Trial *trial, const EventRuns *runs)
+{
+    ReplayResult *replay = &trial->replay;
+    double delays[MANY_SEEDS];
+    double sound = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        delays[i] = delay_of(&runs->outcomes[i]);
+        sound += runs->outcomes[i].status == RUN_OK;
+    }
+    replay->seeds = (int)runs->count;
+    replay->delay = seeds_cover(delays, runs->count);
+    for (const Outcome *run = runs->outcomes; run < runs->outcomes + runs->count; run++) {
+        if (run->status != RUN_OK) {
+            trial->failure = run->status;
+            continue;
+        }
+        replay->pod_hours += run->replay.pod_hours / sound;
+        replay->seconds_over += run->replay.over_target_s / sound;
+        replay->scalings += run->replay.scalings / sound;
+        replay->reversals += run->replay.reversals / sound;
+        replay->rebalances += (double)run->rebalances / sound;
+        replay->most_pods = MAX(replay->most_pods, run->replay.most_pods);
+    }
+}
+
+static Trial run_replay(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
+{
+    Trial trial = {.result = {.pods = setup->pods, .assignor = setup->spec->label}};
+    g_autofree EventRuns *runs = g_new(EventRuns, 1);
+    trial.result.holds =
+        run_event(runner, setup, &g_array_index(runner->events, Event, 0), block, how, runs);
+    add_replay(&trial, runs);
+    return trial;
+}
+
+static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
+{
+    Trial trial = {.result = {.pods = setup->pods, .assignor = setup->spec->label, .holds = true},
+                   .copartitioned = NAN,
+                   .remote_share_leader = NAN};
+    LoadResult *result = &trial.result;
+    Scenario scenario = setup_scenario(runner->config, setup);
+    g_autofree EventRuns *runs = g_new(EventRuns, 1);
+    for (guint e = 0; e < runner->events->len && (result->holds || how == IN_FULL); e++) {
+        const Event *event = &g_array_index(runner->events, Event, e);
+        if (grid_obstacle(&scenario, event)) {
+            trial.impossible = event;
+            result->holds = false;
+            result->load = INFINITY;
+            continue;
+        }
+        result->holds &= run_event(runner, setup, event, block, how, runs);
+        add_loads(&trial, runner, event, runs);
+        add_means(&trial, event, runs);
+        if (event->phase_count > 1 && (!trial.hardest || takes_pods_away(event))) {
+            trial.hardest = event;
+        }
+    }
+    if (runner->config->joins == JOINS_FALSE) {
+        trial.copartitioned = NAN;
+    }
+    if (isinf(result->load) && result->at_rest == 0) {
+        result->at_rest = INFINITY; /* No run got far enough to measure it. */
+    }
+    if (result->at_rest >= result->load) {
+        result->load = result->at_rest;
+        trial.load_event = NULL;
+    }
+    return trial;
+}
+
+/* Only whole trials of loads are remembered. One that stops early costs next to nothing, and a
+ * search never comes back to a replay. */
+Trial trial_run(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
+{
+    if (runner->is_replay) {
+        return run_replay(runner, setup, block, how);
+    }
+    g_autofree char *key =
+        g_strdup_printf("%p %p %p %d %d %d %d %a %d", (const void *)setup->shape,
+                        (const void *)setup->settings, (const void *)setup->spec, setup->is_static,
+                        setup->pods, setup->concurrency, setup->topic_size, setup->scale, block);
+    const Trial *known = g_hash_table_lookup(runner->known, key);
+    if (known) {
+        return *known;
+    }
+    Trial trial = run_events(runner, setup, block, how);
+    if (how == IN_FULL || (how == UNTIL_IT_FAILS && trial.result.holds)) {
+        g_hash_table_insert(runner->known, g_steal_pointer(&key), g_memdup2(&trial, sizeof trial));
+    }
+    return trial;
+}
+
+Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughness how)
+{
+    Trial chosen = trial_run(runner, setup, SEEDS_CHOOSING, how);
+    if (!chosen.result.holds) {
+        return chosen;
+    }
+    Trial confirmed = trial_run(runner, setup, SEEDS_CONFIRMING, how);
+    if (runner->is_replay) {
+        return confirmed;
+    }
+    bool confirmed_is_worse = !confirmed.result.holds || confirmed.result.load > chosen.result.load;
+    Trial worse = confirmed_is_worse ? confirmed : chosen;
+    const Trial *other = confirmed_is_worse ? &chosen : &confirmed;
+    if (other->result.peak > worse.result.peak) {
+        worse.result.peak = other->result.peak;
+        worse.peak_event = other->peak_event;
+    }
+    return worse;
+}
