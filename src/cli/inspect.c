@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "inspect/diagnose/diagnose.h"
 #include "inspect/sources/groups.h"
 #include "inspect/sources/live/live.h"
 #include "io/files.h"

@@ -4,12 +4,103 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/diagnose/model.h"
-
 static const int64_t TIMEOUT_NS = 10000000000;
 
 /* Mixed subscriptions cost the assignors a bit for each member and topic. */
 static const int64_t MAX_MIXED_CELLS = 100000000;
+
+/* The real group as an assignor sees it. Topics keep their indexes, and those that the group no
+ * longer consumes have no subscriber. */
+typedef struct {
+    const RealGroup *real;
+    AbWorkspace *workspace;
+    GStringChunk *ids;
+    AbGroup group;
+    AbTopic *topics;
+    AbMember *members;
+    AbSet *sets;
+    int32_t *layout;
+    int32_t *nobody;
+    int32_t *result;
+} Model;
+
+static void build_members(Model *model)
+{
+    const RealGroup *real = model->real;
+    model->members = g_new(AbMember, real->member_count);
+    for (int32_t m = 0; m < real->member_count; m++) {
+        const RealMember *listed = m < real->named_members ? &real->members[m] : NULL;
+        const char *id = listed ? listed->id : "~";
+        /* Ids must be distinct, and members that no table names, being idle, rank last. */
+        if (!listed || member_id_kind(id) == ID_REDACTED) {
+            g_autofree char *numbered = g_strdup_printf("%s %06d", id, m);
+            id = g_string_chunk_insert(model->ids, numbered);
+        }
+        model->members[m] = (AbMember){id, listed ? listed->instance : NULL, AB_NO_RACK, 0, 1};
+    }
+}
+
+static int32_t *new_unowned(int32_t count)
+{
+    int32_t *owner = g_new(int32_t, count);
+    for (int32_t p = 0; p < count; p++) {
+        owner[p] = AB_NOBODY;
+    }
+    return owner;
+}
+
+/* The model borrows the MemberSets until it is given others. */
+static void model_subscribe(Model *model, const GArray *sets)
+{
+    for (guint s = 0; s < sets->len; s++) {
+        const MemberSet *set = member_set_at(sets, s);
+        model->sets[s] = (AbSet){(int32_t *)(void *)set->topics->data, (int32_t)set->topics->len};
+        for (guint m = 0; m < set->members->len; m++) {
+            model->members[index_at(set->members, m)].subscription = (int32_t)s;
+        }
+    }
+    model->group.subscriptions = model->sets;
+    model->group.subscription_count = (int32_t)sets->len;
+}
+
+/* Fills in the rest from `real`, all but the subscriptions. */
+static void model_build(Model *model)
+{
+    const RealGroup *real = model->real;
+    model->ids = g_string_chunk_new(1024);
+    model->topics = g_new(AbTopic, real->topic_count);
+    for (int32_t t = 0; t < real->topic_count; t++) {
+        model->topics[t] = (AbTopic){real->topics[t].name, real->topics[t].size, 0};
+    }
+    int32_t partitions = ab_number_partitions(model->topics, real->topic_count);
+    build_members(model);
+    model->sets = g_new(AbSet, real->member_count);
+    model->layout = new_unowned(partitions);
+    model->nobody = new_unowned(partitions);
+    model->result = new_unowned(partitions);
+    for (int32_t r = 0; r < real->row_count; r++) {
+        const RealPartition *row = &real->rows[r];
+        model->layout[model->topics[row->topic].first + row->number] =
+            real->has_targets ? row->target : row->owner;
+    }
+    model->group = (AbGroup){.topics = model->topics,
+                             .topic_count = real->topic_count,
+                             .partition_count = partitions,
+                             .members = model->members,
+                             .member_count = real->member_count,
+                             .claimant = model->nobody};
+}
+
+static void model_clear(Model *model)
+{
+    g_string_chunk_free(model->ids);
+    g_free(model->topics);
+    g_free(model->members);
+    g_free(model->sets);
+    g_free(model->layout);
+    g_free(model->nobody);
+    g_free(model->result);
+}
 
 static bool is_affordable(const RealGroup *group)
 {
@@ -87,7 +178,7 @@ static bool is_cut_into_runs(const Model *model)
     return true;
 }
 
-static Fit judge(Model *model, const Deployment *deployment, const AbAssignor *assignor)
+static Fit judge_fit(Model *model, const Deployment *deployment, const AbAssignor *assignor)
 {
     if (!deployment_may_run(deployment, assignor)) {
         return FIT_NO;
@@ -113,14 +204,15 @@ static Fit judge(Model *model, const Deployment *deployment, const AbAssignor *a
     return !fits ? FIT_NO : deployment->protocol == STATED_NOTHING ? FIT_YES : FIT_IN_ANOTHER_ORDER;
 }
 
-/* Whether the assignor that the group reports fits, or might; if it reports none, whether any. */
-static bool judge_all(Model *model, const Deployment *deployment, AssignorFits *all)
+/* Sets each assignor's fit. Returns whether the one that the group reports may fit or, if it
+ * reports none, whether any may. */
+static bool judge_assignors(Model *model, const Deployment *deployment, AssignorFits *all)
 {
     model_subscribe(model, all->subscriptions);
     bool any = false;
     for (guint f = 0; all->judged && f < all->assignors->len; f++) {
         AssignorFit *fit = assignor_fit_at(all, f);
-        fit->fit = judge(model, deployment, fit->assignor);
+        fit->fit = judge_fit(model, deployment, fit->assignor);
         any |=
             fit->fit != FIT_NO && (!deployment->reported || deployment->reported == fit->assignor);
     }
@@ -156,7 +248,7 @@ static TopicSpread find_widest_topic(const Model *model)
 
 /* Copies of one application number their listeners alike. So each client id comes up more than
  * once, and always in the same set. */
-static bool client_ids_part_them(const RealGroup *group, const GArray *sets)
+static bool client_ids_tell_sets_apart(const RealGroup *group, const GArray *sets)
 {
     g_autoptr(GHashTable) set_of = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint s = 0; s < sets->len; s++) {
@@ -190,7 +282,7 @@ static bool look_like_listeners(const Model *model, const Deployment *deployment
         deployment->protocol == STATED_KIP848 ||
         (deployment->reported && has_trait(deployment->reported, TRAIT_KEEPS_CLAIMS));
     return all->widest.most - all->widest.fewest >= 2 &&
-           (!may_deal_whole_topics || client_ids_part_them(model->real, apart));
+           (!may_deal_whole_topics || client_ids_tell_sets_apart(model->real, apart));
 }
 
 static bool try_subscriptions(Model *model, const Deployment *deployment, AssignorFits *all,
@@ -198,14 +290,14 @@ static bool try_subscriptions(Model *model, const Deployment *deployment, Assign
 {
     g_array_unref(all->subscriptions);
     all->subscriptions = g_array_ref(sets);
-    return judge_all(model, deployment, all);
+    return judge_assignors(model, deployment, all);
 }
 
 /* Takes the simplest subscriptions that explain the layout. */
 static void infer_subscriptions(Model *model, const Deployment *deployment, AssignorFits *all)
 {
     const RealGroup *real = model->real;
-    bool fits_alike = judge_all(model, deployment, all);
+    bool fits_alike = judge_assignors(model, deployment, all);
     if (!real->has_owners || real->rows_left_out || (real->rebalancing && !real->has_targets) ||
         deployment->assigns_itself || !is_affordable(real)) {
         return;
@@ -283,7 +375,7 @@ static void clear_fit(gpointer fit)
     g_free(((AssignorFit *)fit)->counts);
 }
 
-/* A rank among the assignors that the group might be using. */
+/* The higher this is, the likelier it is that the group uses the assignor. */
 static int likelihood(const AssignorFit *fit, const Deployment *deployment)
 {
     bool fits = fit->fit >= FIT_IN_ANOTHER_ORDER;

@@ -3,7 +3,10 @@
 
 #include <math.h>
 
-#include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/cause_overload.h"
+#include "inspect/diagnose/cause_unknown.h"
+#include "inspect/diagnose/common_remedy.h"
+#include "inspect/diagnose/names.h"
 #include "inspect/diagnose/remedy.h"
 #include "inspect/group/rates.h"
 #include "io/text.h"
@@ -13,71 +16,6 @@ static const double PATIENCE_SECONDS = 3600;
 
 /* A lag that moves by less than this share of the traffic is steady. */
 static const double STEADY = 0.02;
-
-bool cause_is(const Diagnosis *diagnosis, FindingId cause)
-{
-    return diagnosis_cause(diagnosis)->kind == cause;
-}
-
-static int64_t lag_of(const GPtrArray *rows)
-{
-    int64_t lag = 0;
-    for (guint r = 0; r < rows->len; r++) {
-        lag += MAX(0, ((const RealPartition *)rows->pdata[r])->lag);
-    }
-    return lag;
-}
-
-Finding *cause_add(const Examination *exam, FindingId cause, const char *title, ...)
-{
-    va_list arguments;
-    va_start(arguments, title);
-    g_autofree char *text = g_strdup_vprintf(title, arguments);
-    va_end(arguments);
-    Finding *finding = findings_add(exam->diagnosis->causes, cause, FINDING_PROBLEM, "%s", text);
-    json_t *topics = json_array();
-    for (guint t = 0; t < exam->set->topics->len; t++) {
-        json_array_append_new(
-            topics, json_string(exam->group->topics[index_at(exam->set->topics, t)].name));
-    }
-    json_object_set_new(finding->facts, "topics", topics);
-    finding_set_figure(finding, "lag",
-                       exam->group->total_lag == NO_NUMBER ? NAN : (double)lag_of(exam->rows));
-    return finding;
-}
-
-GPtrArray *rows_where(const Examination *exam, bool (*applies)(const RealPartition *row))
-{
-    GPtrArray *rows = g_ptr_array_new();
-    for (guint r = 0; r < exam->rows->len; r++) {
-        if (applies(exam->rows->pdata[r])) {
-            g_ptr_array_add(rows, exam->rows->pdata[r]);
-        }
-    }
-    return rows;
-}
-
-static Examination examination_of(Diagnosis *diagnosis, const MemberSet *set,
-                                  AbWorkspace *workspace)
-{
-    const RealGroup *group = diagnosis->group;
-    return (Examination){diagnosis,
-                         group,
-                         set,
-                         member_set_words(group, set),
-                         member_set_rows(group, set),
-                         member_set_named(group, set),
-                         workspace};
-}
-
-static void examination_clear(Examination *exam)
-{
-    g_free(exam->topics);
-    g_ptr_array_unref(exam->rows);
-    g_ptr_array_unref(exam->members);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Examination, examination_clear)
 
 static void add_stalled(const Examination *exam, const GPtrArray *rows)
 {
@@ -132,7 +70,7 @@ static void add_unowned(const Examination *exam, const GPtrArray *rows, bool stu
     say(cause->evidence, ", where the lag is %s.%s", amount_whole(lag_of(rows)).text,
         stuck ? "" : " The input does not show whether that will last.");
     finding_set_figure(cause, "partitions", rows->len);
-    say_how_to_get_owners(exam->diagnosis, cause->remedy);
+    give_common_remedy(exam->diagnosis, REMEDY_GET_OWNERS, cause);
 }
 
 /* How the backlog moves: on each member, or on each partition where members' rates are unknown. */
@@ -232,7 +170,7 @@ static bool stayed_uncommitted(const RealPartition *row)
     return row->owner != AB_NOBODY && row->consumed == 0 && row->before.lag > MARKER_RECORDS;
 }
 
-/* What would make the members' rates, and so the remedy, wrong. */
+/* Warns of anything that would make the members' rates wrong, and with them the remedy. */
 static void add_doubts(const Examination *exam, Finding *cause)
 {
     bool all_new = true;
@@ -392,7 +330,7 @@ static void judge_abandoned_topics(Diagnosis *diagnosis)
     Finding *cause = cause_add(&exam, KIND_NO_MEMBERS, "No member reads %s", exam.topics);
     say(cause->evidence, "The group has offsets there, %s records behind, but no owner.",
         amount_whole(lag_of(exam.rows)).text);
-    say(cause->remedy, "%s", ABANDONED_TOPIC_REMEDY);
+    give_common_remedy(diagnosis, REMEDY_ABANDONED_TOPIC, cause);
 }
 
 static void add_healthy(const Examination *exam)

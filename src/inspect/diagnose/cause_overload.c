@@ -1,9 +1,8 @@
-/* Why members that run flat out fall behind. Each remedy is tried in the model before it is given.
- */
+#include "inspect/diagnose/cause_overload.h"
+
 #include <math.h>
 
-#include "inspect/diagnose/cause.h"
-#include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/names.h"
 #include "inspect/diagnose/remedy.h"
 #include "inspect/group/rates.h"
 
@@ -24,7 +23,7 @@ typedef struct {
     double produced;
     double consumed;
     const RealMember *worst; /* Its lag grows fastest. */
-} Laggards;
+} LaggingMembers;
 
 static const MemberPace *pace_of(const Examination *exam, const RealMember *member)
 {
@@ -36,20 +35,20 @@ static double deficit(const RealMember *member)
     return member->produced - member->consumed;
 }
 
-static Laggards find_laggards(const Examination *exam, bool slow)
+static LaggingMembers find_lagging_members(const Examination *exam, bool slow)
 {
-    Laggards laggards = {0};
+    LaggingMembers lagging = {0};
     for (guint m = 0; m < exam->members->len; m++) {
         const RealMember *member = exam->members->pdata[m];
         if (is_falling_behind(member) && pace_of(exam, member)->slow == slow) {
-            laggards.count++;
-            laggards.produced += member->produced;
-            laggards.consumed += member->consumed;
-            bool is_worst = !laggards.worst || deficit(member) > deficit(laggards.worst);
-            laggards.worst = is_worst ? member : laggards.worst;
+            lagging.count++;
+            lagging.produced += member->produced;
+            lagging.consumed += member->consumed;
+            bool is_worst = !lagging.worst || deficit(member) > deficit(lagging.worst);
+            lagging.worst = is_worst ? member : lagging.worst;
         }
     }
-    return laggards;
+    return lagging;
 }
 
 static void record_member(Finding *cause, const RealMember *member)
@@ -59,7 +58,7 @@ static void record_member(Finding *cause, const RealMember *member)
     finding_set_figure(cause, "consume_rate", member->consumed);
 }
 
-static void add_slow_member(const Examination *exam, const Laggards *slow)
+static void add_slow_member(const Examination *exam, const LaggingMembers *slow)
 {
     const RealMember *worst = slow->worst;
     const MemberPace *pace = pace_of(exam, worst);
@@ -105,7 +104,7 @@ typedef struct {
     double median;
     double limit;
     const RealPartition *busiest;
-} Oversized;
+} OversizedPartitions;
 
 static bool is_oversized(const Examination *exam, const RealPartition *row, double margin)
 {
@@ -125,12 +124,12 @@ static int quietest_first(gconstpointer left, gconstpointer right)
     return (a > b) - (a < b);
 }
 
-static Oversized find_oversized_in(const Examination *exam, guint place, double margin)
+static OversizedPartitions find_oversized_in(const Examination *exam, guint place, double margin)
 {
     int32_t index = index_at(exam->set->topics, place);
     const RealTopic *topic = &exam->group->topics[index];
-    Oversized over = {place, g_ptr_array_new(),
-                      .limit = exam->diagnosis->pace->topics[index].limit};
+    OversizedPartitions over = {place, g_ptr_array_new(),
+                                .limit = exam->diagnosis->pace->topics[index].limit};
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (int32_t r = topic->first_row; r < topic->first_row + topic->row_count; r++) {
         RealPartition *row = &exam->group->rows[r];
@@ -148,7 +147,8 @@ static Oversized find_oversized_in(const Examination *exam, guint place, double 
     return over;
 }
 
-static void add_too_few_partitions(const Examination *exam, WhatIf *what_if, const Oversized *over)
+static void add_too_few_partitions(const Examination *exam, WhatIf *what_if,
+                                   const OversizedPartitions *over)
 {
     const RealTopic *topic = &exam->group->topics[over->busiest->topic];
     Finding *cause =
@@ -171,7 +171,8 @@ static void add_too_few_partitions(const Examination *exam, WhatIf *what_if, con
     advise_more_partitions(exam, what_if, over->place, cause);
 }
 
-static void add_hot_partition(const Examination *exam, WhatIf *what_if, const Oversized *over)
+static void add_hot_partition(const Examination *exam, WhatIf *what_if,
+                              const OversizedPartitions *over)
 {
     const RealGroup *group = exam->group;
     g_autoptr(GPtrArray) names = words_new();
@@ -204,9 +205,9 @@ static bool judge_partitions(const Examination *exam, WhatIf *what_if)
 {
     bool is_short = what_if_demand(what_if) > what_if->members;
     double margin = is_short ? 1 + rate_doubt(exam->group) : 1;
-    Oversized worst = {.rows = g_ptr_array_new()};
+    OversizedPartitions worst = {.rows = g_ptr_array_new()};
     for (guint t = 0; t < exam->set->topics->len; t++) {
-        Oversized over = find_oversized_in(exam, t, margin);
+        OversizedPartitions over = find_oversized_in(exam, t, margin);
         g_ptr_array_unref(over.excess > worst.excess ? worst.rows : over.rows);
         worst = over.excess > worst.excess ? over : worst;
     }
@@ -222,8 +223,8 @@ static bool judge_partitions(const Examination *exam, WhatIf *what_if)
     return true;
 }
 
-static void add_stacked(const Examination *exam, const WhatIf *what_if, const Laggards *behind,
-                        const Tried *better)
+static void add_stacked(const Examination *exam, const WhatIf *what_if,
+                        const LaggingMembers *behind, const Tried *better)
 {
     const RealGroup *group = exam->group;
     const RealMember *worst = behind->worst;
@@ -285,7 +286,7 @@ static void say_lag_is_on_minor_topics(const Examination *exam, GString *text)
 }
 
 static void add_short_of_consumers(const Examination *exam, const WhatIf *what_if,
-                                   const Laggards *behind)
+                                   const LaggingMembers *behind)
 {
     Finding *cause = cause_add(exam, KIND_SHORT_OF_CONSUMERS, "There are too few consumers for %s",
                                exam->topics);
@@ -314,7 +315,7 @@ static void add_short_of_consumers(const Examination *exam, const WhatIf *what_i
     say(cause->remedy, " More members will not help if all wait on one thing, such as a database.");
 }
 
-static void judge_capacity(const Examination *exam, const Laggards *behind)
+static void judge_capacity(const Examination *exam, const LaggingMembers *behind)
 {
     g_autoptr(WhatIf) what_if =
         what_if_new(exam->group, exam->set, exam->diagnosis->pace, exam->workspace);
@@ -334,8 +335,8 @@ static void judge_capacity(const Examination *exam, const Laggards *behind)
 
 void find_overload_causes(const Examination *exam)
 {
-    Laggards slow = find_laggards(exam, true);
-    Laggards ordinary = find_laggards(exam, false);
+    LaggingMembers slow = find_lagging_members(exam, true);
+    LaggingMembers ordinary = find_lagging_members(exam, false);
     bool slow_first = slow.produced - slow.consumed > ordinary.produced - ordinary.consumed;
     if (slow.worst && slow_first) {
         add_slow_member(exam, &slow);

@@ -1,36 +1,14 @@
-/* What the input lacks when it cannot tell the cause, and how to get that. */
+#include "inspect/diagnose/cause_unknown.h"
+
 #include <math.h>
 
-#include "inspect/diagnose/cause.h"
-#include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/common_remedy.h"
+#include "inspect/diagnose/names.h"
+#include "inspect/diagnose/starvation.h"
 #include "inspect/group/rates.h"
 
 /* A backlog that changed by less than this share is not said to have. */
 static const double NOTABLE_CHANGE = 0.01;
-
-void say_how_to_collect(const RealGroup *group, GString *text)
-{
-    int seconds = (int)fmax(60, 10 * group->commit_seconds);
-    if (group->from_broker) {
-        say(text, "Run inspect again with --interval %d.",
-            MAX(seconds, 2 * (int)fmin(fmax(group->seconds, 0), 3600)));
-        return;
-    }
-    /* The name is for a reader to paste into a shell. */
-    const char *given = group->name ? group->name : "NAME";
-    bool is_plain = g_regex_match_simple("^[\\w.-]+\\z", given, G_REGEX_RAW, 0);
-    g_autofree char *name = is_plain ? g_strdup(given) : g_shell_quote(given);
-    say(text,
-        "Run inspect --bootstrap-server HOST:PORT --group %s. Or save kafka-consumer-groups "
-        "--describe --group %s twice, %d s apart, and give inspect both with --interval %d.",
-        name, name, seconds, seconds);
-}
-
-const InputNote *reason_for_gaps(const RealGroup *group)
-{
-    bool has_reason = group->from_broker && !group->has_owners && group->notes->len > 0;
-    return has_reason ? &g_array_index(group->notes, InputNote, 0) : NULL;
-}
 
 static bool any_row(const Examination *exam, bool (*applies)(const RealPartition *row))
 {
@@ -79,10 +57,12 @@ bool hides_lag(const RealPartition *row)
     return lacks_log_end(row) || fills_without_commits(row);
 }
 
+/* What the input is missing. */
 typedef struct {
     const char *key; /* For scripts. */
     const char *title;
-    const char *remedy; /* NULL to collect two snapshots. */
+    const char *remedy; /* If it is NULL, the next field gives it. */
+    CommonRemedy common_remedy;
 } Gap;
 
 static Gap find_gap(const Examination *exam)
@@ -90,67 +70,74 @@ static Gap find_gap(const Examination *exam)
     const RealGroup *group = exam->group;
     if (snapshots_look_reversed(group)) {
         return (Gap){"order", "The snapshots seem to be in the wrong order",
-                     "Name the older file first."};
+                     .remedy = "Name the older file first."};
     }
     if (group->total_lag == NO_NUMBER || group->row_count == 0) {
         bool uncommitted = group->row_count > 0 && shows_offsets(group);
-        return uncommitted ? (Gap){"commits",
-                                   "The group has committed no offsets, so its lag cannot be seen",
-                                   "Look again once it has had records to commit. If it keeps its "
-                                   "offsets elsewhere, measure its lag there."}
-                           : (Gap){"lag", "The input does not show the lag of any partition", NULL};
+        return uncommitted
+                   ? (Gap){"commits",
+                           "The group has committed no offsets, so its lag cannot be seen",
+                           .remedy =
+                               "Look again once it has had records to commit. If it keeps its "
+                               "offsets elsewhere, measure its lag there."}
+                   : (Gap){"lag", "The input does not show the lag of any partition",
+                           .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
     if (group->member_count == NOT_SHOWN && group->has_owners &&
         (isnan(group->produced) || group->had_owners)) {
         return (Gap){"state", "The group is either empty or rebalancing",
-                     "Add the output of kafka-consumer-groups --describe --state."};
+                     .remedy = "Add the output of kafka-consumer-groups --describe --state."};
     }
     if (any_row(exam, lacks_log_end)) {
         return (Gap){"log-ends", "Some partitions show no log end, so their lag cannot be seen",
-                     "Check that they have a leader, with kafka-topics --describe "
-                     "--unavailable-partitions, and that it can be reached."};
+                     .remedy = "Check that they have a leader, with kafka-topics --describe "
+                               "--unavailable-partitions, and that it can be reached."};
     }
     if (any_row(exam, fills_without_commits)) {
         return (Gap){"commits", "Records arrive on partitions where nothing was ever committed",
-                     "Read the log of their owner: it may be stuck on the first record."};
+                     .remedy = "Read the log of their owner: it may be stuck on the first record."};
     }
     if (group->snapshots < 2) {
         return (Gap){"second-snapshot",
-                     "There is a backlog, but one snapshot cannot tell slow from stuck", NULL};
+                     "There is a backlog, but one snapshot cannot tell slow from stuck",
+                     .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
     if (isnan(group->seconds)) {
         return (Gap){"interval",
                      "There is a backlog, but the time between the snapshots is not given",
-                     "Add --interval SECONDS."};
+                     .common_remedy = REMEDY_ADD_INTERVAL};
     }
     if (group->member_count == 0) {
-        return (Gap){"members",
-                     "There is a backlog, and consumers that are not members are reading it",
-                     "They use assign(), as Flink and Spark do, so the broker cannot show who "
-                     "reads what. Look at the application's own metrics."};
+        return (Gap){
+            "members", "There is a backlog, and consumers that are not members are reading it",
+            .remedy = "They use assign(), as Flink and Spark do, so the broker cannot show who "
+                      "reads what. Look at the application's own metrics."};
     }
     if (!group->has_owners || group->named_members == 0 || group->rows_left_out) {
         return (Gap){"owners",
                      "There is a backlog, but the input does not show all that each member holds",
-                     NULL};
+                     .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
     if (any_row(exam, is_unmeasured)) {
         return (Gap){"offsets", "There is a backlog, but its offsets are missing or went backwards",
-                     NULL};
+                     .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
     if (any_row(exam, is_untouched)) {
         return (Gap){"longer-interval",
-                     "There is a backlog, but it is too soon to tell slow from stuck", NULL};
+                     "There is a backlog, but it is too soon to tell slow from stuck",
+                     .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
     if (!any_flat_out(exam)) {
         return (Gap){"longer-interval",
                      "There is a backlog, but too few records moved to give rates",
-                     "Take snapshots ten minutes apart or more, with --interval 600."};
+                     .remedy = "Take snapshots ten minutes apart or more, with --interval 600."};
     }
-    return (Gap){"longer-interval", "There is a backlog, and it neither grows nor shrinks",
-                 "Either the members are just at their limit, or they commit late or delay records "
-                 "on purpose. Check their CPU and commit interval, and take snapshots ten minutes "
-                 "apart, with --interval 600."};
+    return (Gap){
+        "longer-interval", "There is a backlog, and it neither grows nor shrinks",
+        .remedy =
+            "Either the members are just at their limit, or they commit late or delay records "
+            "on purpose. Check their CPU and commit interval, and take snapshots ten minutes "
+            "apart, with --interval 600."};
 }
 
 static void say_backlog(const Examination *exam, Finding *cause)
@@ -207,12 +194,13 @@ void add_unknown_cause(const Examination *exam)
     const InputNote *note = reason_for_gaps(exam->group);
     if (note) {
         say(cause->evidence, " %s", note->evidence);
-        gap.remedy = note->remedy;
+        gap.remedy = NULL;
+        gap.common_remedy = REMEDY_OF_FIRST_NOTE;
     }
     say_starvation(exam->group, exam->rows, cause->evidence);
     if (gap.remedy) {
         say(cause->remedy, "%s", gap.remedy);
     } else {
-        say_how_to_collect(exam->group, cause->remedy);
+        give_common_remedy(exam->diagnosis, gap.common_remedy, cause);
     }
 }

@@ -1,6 +1,7 @@
 /* Findings about the input itself: what it lacks, and where it contradicts itself. */
 #include <math.h>
 
+#include "inspect/diagnose/common_remedy.h"
 #include "inspect/diagnose/findings.h"
 #include "inspect/group/rates.h"
 
@@ -37,7 +38,7 @@ static void find_missing_layout(Diagnosis *diagnosis)
         : group->row_count > 0
             ? "It lists partitions but not their owners, so none is called unowned."
             : "It names no topic, so there is no layout or lag to judge.");
-    say_how_to_collect(group, finding->remedy);
+    give_common_remedy(diagnosis, REMEDY_COLLECT_SNAPSHOTS, finding);
 }
 
 static void find_snapshot_faults(Diagnosis *diagnosis)
@@ -57,7 +58,7 @@ static void find_snapshot_faults(Diagnosis *diagnosis)
                                         "Rates need the time between the snapshots");
         say(finding->evidence, "There are %d snapshots of the offsets, and the last is shown.",
             group->snapshots);
-        say(finding->remedy, "Add --interval SECONDS.");
+        give_common_remedy(diagnosis, REMEDY_ADD_INTERVAL, finding);
         finding_set_figure(finding, "snapshots", group->snapshots);
     }
 }
@@ -78,7 +79,11 @@ void find_input_faults(Diagnosis *diagnosis)
         Finding *finding =
             findings_add(diagnosis->findings, note->kind, FINDING_NOTE, "%s", note->title);
         g_string_assign(finding->evidence, note->evidence);
-        g_string_assign(finding->remedy, note->remedy);
+        if (n == 0) {
+            give_common_remedy(diagnosis, REMEDY_OF_FIRST_NOTE, finding);
+        } else {
+            g_string_assign(finding->remedy, note->remedy);
+        }
     }
     find_redacted_ids(diagnosis);
     find_missing_layout(diagnosis);

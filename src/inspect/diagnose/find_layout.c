@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/names.h"
 
 /* Names what the group could switch to for that trait, and returns it; or says that it has none. */
 static const AssignorFit *say_alternative(const Diagnosis *diagnosis, Trait trait, Finding *finding)

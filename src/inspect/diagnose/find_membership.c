@@ -1,12 +1,10 @@
 /* Findings about who is in the group, what nobody holds, and where the group lives. */
 #include <assignbench/hash.h>
 
+#include "inspect/diagnose/common_remedy.h"
 #include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/names.h"
 #include "io/text.h"
-
-const char ABANDONED_TOPIC_REMEDY[] =
-    "If it should be read, start or subscribe a consumer for it: more of the present ones will not "
-    "pick it up. If not, kafka-consumer-groups --delete-offsets takes its lag out of the group's.";
 
 static void find_state(Diagnosis *diagnosis)
 {
@@ -117,28 +115,8 @@ static void find_abandoned_topics(Diagnosis *diagnosis)
     say(finding->evidence, "Unowned in full: ");
     words_append(finding->evidence, topics);
     say(finding->evidence, ".");
-    say(finding->remedy, "%s", ABANDONED_TOPIC_REMEDY);
+    give_common_remedy(diagnosis, REMEDY_ABANDONED_TOPIC, finding);
     finding_set_figure(finding, "topics", topics->len);
-}
-
-void say_how_to_get_owners(const Diagnosis *diagnosis, GString *text)
-{
-    const Deployment *deployment = &diagnosis->deployment;
-    if (deployment->protocol == STATED_KIP848) {
-        say(text, "Look again in a minute: a partition has no owner while it is handed over. If it "
-                  "stays so, check the members' subscriptions and their right to read the topic.");
-        return;
-    }
-    say(text,
-        "Look again in five minutes: new partitions wait up to metadata.max.age.ms to be "
-        "noticed, and a cooperative rebalance leaves some unowned between its rounds. If they "
-        "stay unowned, force a rebalance: ");
-    if (deployment->static_members == 0) {
-        say(text, "restart one member.");
-    } else {
-        say(text, "add a member, or stop one for longer than session.timeout.ms. A static member's "
-                  "restart causes none.");
-    }
 }
 
 static void find_unowned_partitions(Diagnosis *diagnosis)
@@ -172,7 +150,7 @@ static void find_unowned_partitions(Diagnosis *diagnosis)
             unlisted == 1 ? "has" : "have");
         say(finding->remedy, "%s", group->from_broker ? "" : "Check that the paste is whole. ");
     }
-    say_how_to_get_owners(diagnosis, finding->remedy);
+    give_common_remedy(diagnosis, REMEDY_GET_OWNERS, finding);
 }
 
 void find_membership(Diagnosis *diagnosis)

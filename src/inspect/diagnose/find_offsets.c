@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/names.h"
 #include "inspect/group/rates.h"
 
 static bool is_stalled(const RealPartition *row)

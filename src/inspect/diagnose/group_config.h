@@ -3,7 +3,7 @@
 #define INSPECT_DIAGNOSE_GROUP_CONFIG_H
 
 #include "config/config.h"
-#include "inspect/diagnose/inspection.h"
+#include "inspect/diagnose/diagnosis.h"
 
 /* The counts to try reach far enough for this multiple of today's traffic. */
 #define LARGEST_TRAFFIC_SCALE 2.0

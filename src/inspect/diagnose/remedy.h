@@ -3,7 +3,7 @@
 #ifndef INSPECT_DIAGNOSE_REMEDY_H
 #define INSPECT_DIAGNOSE_REMEDY_H
 
-#include "inspect/diagnose/cause.h"
+#include "inspect/diagnose/examination.h"
 #include "inspect/diagnose/what_if.h"
 
 /* The best that another assignor does with today's members. */

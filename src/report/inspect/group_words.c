@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "inspect/diagnose/cause.h"
-
 const char *const FLEET_HEADINGS[] = {"group", "cause", "problem", "members",
                                       "in/s",  "lag",   "wait",    NULL};
 
@@ -104,30 +102,4 @@ GPtrArray *fleet_input_notes(const GPtrArray *diagnoses)
         words_add(lines, "%s (%s). %s", note->title, names, note->remedy);
     }
     return lines;
-}
-
-bool shares_remedy(const Diagnosis *diagnosis, const Finding *finding)
-{
-    for (guint c = 0; c < diagnosis->causes->len; c++) {
-        if (g_string_equal(((const Finding *)diagnosis->causes->pdata[c])->remedy,
-                           finding->remedy)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-GPtrArray *further_findings(const Diagnosis *diagnosis)
-{
-    GPtrArray *further = g_ptr_array_new();
-    for (guint i = 0; i < diagnosis->findings->len; i++) {
-        Finding *finding = diagnosis->findings->pdata[i];
-        /* Where the lag sits is worth saying only while its cause is not known. */
-        bool is_clue = finding->level == FINDING_PROBLEM && cause_is(diagnosis, KIND_UNKNOWN);
-        if ((is_clue || !shares_remedy(diagnosis, finding)) &&
-            !findings_find(diagnosis->causes, finding->kind)) {
-            g_ptr_array_add(further, finding);
-        }
-    }
-    return further;
 }

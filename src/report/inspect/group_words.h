@@ -2,8 +2,8 @@
 #ifndef REPORT_INSPECT_GROUP_WORDS_H
 #define REPORT_INSPECT_GROUP_WORDS_H
 
-#include "inspect/diagnose/inspection.h"
-#include "io/words.h"
+#include "inspect/diagnose/diagnosis.h"
+#include "inspect/diagnose/names.h"
 
 const char *group_name(const RealGroup *group);
 
@@ -26,11 +26,5 @@ char *fleet_headline(const GPtrArray *diagnoses);
 
 /* A line for each kind of note about how the input was read, naming the groups that have it. */
 GPtrArray *fleet_input_notes(const GPtrArray *diagnoses);
-
-/* The findings that say something which the causes do not. The array does not own them. */
-GPtrArray *further_findings(const Diagnosis *diagnosis);
-
-/* Whether one of the causes gives the same remedy. */
-bool shares_remedy(const Diagnosis *diagnosis, const Finding *finding);
 
 #endif

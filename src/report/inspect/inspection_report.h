@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "inspect/diagnose/inspection.h"
+#include "inspect/diagnose/diagnosis.h"
 #include "report/page/derived_output.h"
 
 void diagnoses_print(const GPtrArray *diagnoses, FILE *out);

@@ -230,13 +230,13 @@ static void print_causes(const Diagnosis *diagnosis, FILE *out)
     }
 }
 
-static void print_finding(const Diagnosis *diagnosis, const Finding *finding, FILE *out)
+static void print_finding(const Finding *finding, FILE *out)
 {
     fputc('\n', out);
     text_print_wrapped(out,
                        finding->level == FINDING_PROBLEM ? "Problem: " : "Note: ", finding->title);
     text_print_wrapped(out, "  Evidence: ", finding->evidence->str);
-    if (!shares_remedy(diagnosis, finding)) {
+    if (finding->remedy->len > 0) {
         text_print_wrapped(out, "  Remedy:   ", finding->remedy->str);
     }
 }
@@ -253,14 +253,14 @@ static void print_diagnosis(const Diagnosis *diagnosis, bool in_full, FILE *out)
         print_topics(diagnosis->group, out);
         print_rates(diagnosis->group, out);
     }
-    g_autoptr(GPtrArray) findings = further_findings(diagnosis);
+    const GPtrArray *findings = diagnosis->answer->findings;
     g_autoptr(GPtrArray) background = g_ptr_array_new();
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         if (finding_place(finding) == SHOWN_AS_BACKGROUND) {
             g_ptr_array_add(background, finding->title);
         } else if (in_full || finding->level == FINDING_PROBLEM) {
-            print_finding(diagnosis, finding, out);
+            print_finding(finding, out);
         }
     }
     for (guint i = 0; in_full && i < background->len; i++) {

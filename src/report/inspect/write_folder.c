@@ -162,8 +162,7 @@ static void add_findings(Page *page, const Diagnosis *diagnosis)
 {
     g_autofree char *summary = group_summary(diagnosis);
     page_note(page, "%s.", summary);
-    g_autoptr(GPtrArray) further = further_findings(diagnosis);
-    answer_findings(page, further);
+    answer_findings(page, diagnosis->answer->findings);
 }
 
 static void set_cell(GStrv cells, int column, const char *text)

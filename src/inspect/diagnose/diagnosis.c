@@ -1,73 +1,17 @@
-#include "inspect/diagnose/inspection.h"
+#include "inspect/diagnose/diagnosis.h"
 
 #include <math.h>
 
-#include "inspect/diagnose/cause.h"
-#include "inspect/diagnose/findings.h"
-#include "inspect/group/rates.h"
-
-static void free_diagnosis(gpointer data)
+void diagnosis_free(Diagnosis *diagnosis)
 {
-    Diagnosis *diagnosis = data;
+    answer_free(diagnosis->answer);
+    g_ptr_array_unref(diagnosis->covered);
     g_ptr_array_unref(diagnosis->causes);
     g_ptr_array_unref(diagnosis->findings);
     g_array_unref(diagnosis->sets);
     assignor_fits_free(diagnosis->fits);
     pace_free(diagnosis->pace);
     g_free(diagnosis);
-}
-
-/* Nothing about a group that keeps up is a problem. Without its lag, the findings stand as they
- * are. */
-static void excuse_findings(Diagnosis *diagnosis)
-{
-    if (diagnosis_cause(diagnosis)->level == FINDING_PROBLEM || !shows_offsets(diagnosis->group)) {
-        return;
-    }
-    for (guint i = 0; i < diagnosis->findings->len; i++) {
-        ((Finding *)diagnosis->findings->pdata[i])->level = FINDING_NOTE;
-    }
-}
-
-static Diagnosis *diagnose(RealGroup *group, AbWorkspace *workspace)
-{
-    Diagnosis *diagnosis = g_new(Diagnosis, 1);
-    *diagnosis = (Diagnosis){group, deployment_of(group), .causes = findings_new(),
-                             .findings = findings_new()};
-    measure_rates(group, diagnosis->deployment.commit_seconds);
-    diagnosis->lag_seconds = group_lag_seconds(group);
-    diagnosis->fits = assignor_fits_make(group, &diagnosis->deployment, workspace);
-    diagnosis->sets = diagnosis->fits->subscriptions->len > 1
-                          ? member_sets_merge(group, diagnosis->fits->subscriptions)
-                          : member_sets_alike(group);
-    forgive_trailing_commits(group, diagnosis->sets);
-    diagnosis->pace = pace_measure(group, diagnosis->sets);
-    find_causes(diagnosis, workspace);
-
-    find_input_faults(diagnosis);
-    find_membership(diagnosis);
-    find_lag(diagnosis);
-    find_offsets(diagnosis);
-    find_layout(diagnosis);
-    find_coordinator(diagnosis);
-    excuse_findings(diagnosis);
-    findings_sort(diagnosis->findings);
-    return diagnosis;
-}
-
-GPtrArray *diagnose_groups(const GPtrArray *groups, GError **error)
-{
-    AbWorkspace *workspace = ab_workspace_new();
-    if (!workspace) {
-        (void)fail_unfinished(error, "out of memory");
-        return NULL;
-    }
-    GPtrArray *diagnoses = g_ptr_array_new_with_free_func(free_diagnosis);
-    for (guint i = 0; i < groups->len; i++) {
-        g_ptr_array_add(diagnoses, diagnose(groups->pdata[i], workspace));
-    }
-    ab_workspace_free(workspace);
-    return diagnoses;
 }
 
 bool diagnosis_has_throughput(const Diagnosis *diagnosis)
@@ -91,8 +35,8 @@ guint diagnoses_count_problems(const GPtrArray *diagnoses)
     return count;
 }
 
-/* Lower is worse. A group with no members is often just retired, however large its lag, so it
- * comes after those whose members are failing. */
+/* A lower tier is worse. A group with no members is often just retired, however large its lag, so
+ * it comes after those whose members are failing. */
 static int tier_of(const Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;

@@ -1,0 +1,80 @@
+#include "inspect/diagnose/diagnose.h"
+
+#include "inspect/diagnose/cause.h"
+#include "inspect/diagnose/findings.h"
+#include "inspect/group/rates.h"
+
+/* Nothing about a group that keeps up is a problem. Without its lag, the findings stand as they
+ * are. */
+static void lower_findings_to_notes(Diagnosis *diagnosis)
+{
+    if (diagnosis_cause(diagnosis)->level == FINDING_PROBLEM || !shows_offsets(diagnosis->group)) {
+        return;
+    }
+    for (guint i = 0; i < diagnosis->findings->len; i++) {
+        ((Finding *)diagnosis->findings->pdata[i])->level = FINDING_NOTE;
+    }
+}
+
+/* A finding that a cause covers is only evidence for it. That is worth a reader's time only while
+ * the cause is not known, and its remedy is not said twice. */
+static Answer *give_answer(const Diagnosis *diagnosis)
+{
+    Answer *answer = answer_new(diagnosis->group->name ? diagnosis->group->name : "(not named)");
+    answer_decide(answer, finding_copy(diagnosis_cause(diagnosis)));
+    for (guint i = 0; i < diagnosis->findings->len; i++) {
+        const Finding *finding = diagnosis->findings->pdata[i];
+        bool is_covered = g_ptr_array_find(diagnosis->covered, finding, NULL);
+        bool is_clue = finding->level == FINDING_PROBLEM && cause_is(diagnosis, KIND_UNKNOWN);
+        if ((is_covered && !is_clue) || findings_find(diagnosis->causes, finding->kind)) {
+            continue;
+        }
+        Finding *copy = findings_add_copy(answer->findings, finding);
+        if (is_covered) {
+            g_string_truncate(copy->remedy, 0);
+        }
+    }
+    return answer;
+}
+
+static Diagnosis *diagnose(RealGroup *group, AbWorkspace *workspace)
+{
+    Diagnosis *diagnosis = g_new(Diagnosis, 1);
+    *diagnosis = (Diagnosis){group, deployment_of(group), .causes = findings_new(),
+                             .findings = findings_new(), .covered = g_ptr_array_new()};
+    measure_rates(group, diagnosis->deployment.commit_seconds);
+    diagnosis->lag_seconds = group_lag_seconds(group);
+    diagnosis->fits = assignor_fits_make(group, &diagnosis->deployment, workspace);
+    diagnosis->sets = diagnosis->fits->subscriptions->len > 1
+                          ? member_sets_merge(group, diagnosis->fits->subscriptions)
+                          : member_sets_alike(group);
+    forgive_trailing_commits(group, diagnosis->sets);
+    diagnosis->pace = pace_measure(group, diagnosis->sets);
+    find_causes(diagnosis, workspace);
+
+    find_input_faults(diagnosis);
+    find_membership(diagnosis);
+    find_lag(diagnosis);
+    find_offsets(diagnosis);
+    find_layout(diagnosis);
+    find_coordinator(diagnosis);
+    lower_findings_to_notes(diagnosis);
+    findings_sort(diagnosis->findings);
+    diagnosis->answer = give_answer(diagnosis);
+    return diagnosis;
+}
+
+GPtrArray *diagnose_groups(const GPtrArray *groups, GError **error)
+{
+    AbWorkspace *workspace = ab_workspace_new();
+    if (!workspace) {
+        (void)fail_unfinished(error, "out of memory");
+        return NULL;
+    }
+    GPtrArray *diagnoses = g_ptr_array_new_with_free_func((GDestroyNotify)diagnosis_free);
+    for (guint i = 0; i < groups->len; i++) {
+        g_ptr_array_add(diagnoses, diagnose(groups->pdata[i], workspace));
+    }
+    ab_workspace_free(workspace);
+    return diagnoses;
+}
