@@ -72,25 +72,6 @@ typedef struct {
     bool starts_paragraph;
 } KeyWriter;
 
-/* The document's depth is within DOCUMENT_MAX_DEPTH, which bounds the recursion. */
-static void put_node(GString *yaml, const Node *node)
-{
-    if (node->kind == NODE_TEXT) {
-        put_text(yaml, node->text);
-        return;
-    }
-    put(yaml, "%c", node->kind == NODE_MAP ? '{' : '[');
-    for (guint i = 0; i < node_size(node); i++) {
-        put(yaml, "%s", i > 0 ? ", " : "");
-        if (node->kind == NODE_MAP) {
-            put_text(yaml, node_item(node, i)->key);
-            put(yaml, ": ");
-        }
-        put_node(yaml, node_item(node, i));
-    }
-    put(yaml, "%c", node->kind == NODE_MAP ? '}' : ']');
-}
-
 static void write_keys(const YamlWriter *writer, const KeyWriter *keys)
 {
     for (const KeyWriter *key = keys; key->name; key++) {
@@ -101,22 +82,6 @@ static void write_keys(const YamlWriter *writer, const KeyWriter *keys)
         key->put_value(&inner);
         put(writer->yaml, "%s", key->starts_paragraph && writer->yaml->len > 0 ? "\n" : "");
         write_entry(writer, inner.place, value);
-    }
-}
-
-static void copy_other_keys(const YamlWriter *writer, const KeyWriter *keys, const Node *source)
-{
-    for (guint i = 0; source && i < node_size(source); i++) {
-        const Node *entry = node_item(source, i);
-        const KeyWriter *key = keys;
-        while (key->name && !g_str_equal(key->name, entry->key)) {
-            key++;
-        }
-        if (!key->name) {
-            g_autoptr(GString) value = g_string_new(NULL);
-            put_node(value, entry);
-            write_entry(writer, (ConfigPlace){.key = entry->key}, value);
-        }
     }
 }
 
@@ -511,11 +476,10 @@ static const KeyWriter CONFIG_WRITERS[] = {
     {0},
 };
 
-char *config_write(const Config *config, const Node *source, const ConfigComments *comments)
+char *config_write(const Config *config, const ConfigComments *comments)
 {
     YamlWriter writer = {.config = config, .comments = comments, .yaml = g_string_new(NULL)};
     write_comment_above(&writer, writer.place);
     write_keys(&writer, CONFIG_WRITERS);
-    copy_other_keys(&writer, CONFIG_WRITERS, source);
     return g_string_free(writer.yaml, FALSE);
 }

@@ -1,6 +1,5 @@
 /* A config that is written and read again must describe the same sweep. */
 #include "config/config_write.h"
-#include "config/yaml/document.h"
 #include "support/harness.h"
 
 /* Every key and every form of value that the writer knows, with names that need quoting. */
@@ -34,7 +33,7 @@ static char *rewrite(const char *text, const ConfigComments *comments)
     if (!config) {
         fail_msg("%s\n%s", error->message, text);
     }
-    return config_write(config, NULL, comments);
+    return config_write(config, comments);
 }
 
 static char *run_without_times(const char *config, const char *folder)
@@ -102,16 +101,6 @@ static void comments_stand_at_their_keys_and_change_nothing(G_GNUC_UNUSED void *
     assert_string_equal(again, bare);
 }
 
-static void copies_keys_that_have_no_writer(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(Config) config = config_parse("c.yaml", CONFIGS[0], NULL, NULL);
-    g_autoptr(Document) source =
-        document_parse("c.yaml", "{consumers: 9, other: {a: [b, 'c d']}}", NULL);
-    g_autofree char *written = config_write(config, source->root, NULL);
-    assert_contains(written, "\nother: {a: [b, \"c d\"]}\n");
-    assert_lacks(written, "consumers: 9");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,7 +108,6 @@ int main(void)
         cmocka_unit_test(keeps_the_keys_that_no_row_shows),
         cmocka_unit_test(names_a_clients_own_assignors_as_its_user_would),
         cmocka_unit_test(comments_stand_at_their_keys_and_change_nothing),
-        cmocka_unit_test(copies_keys_that_have_no_writer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,7 +234,7 @@ static char *config_for(const Diagnosis *diagnosis)
     for (guint s = 0; s < made->sets->len; s++) {
         comment_on_shape(diagnosis, made, s, comments);
     }
-    return config_write(made->config, NULL, comments);
+    return config_write(made->config, comments);
 }
 
 const Diagnosis *diagnoses_only_one(const GPtrArray *diagnoses, const char *flag, GError **error)

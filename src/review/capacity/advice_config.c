@@ -26,7 +26,7 @@ static ConfigComments *comment_on_advice(const Shape *shape, const Shape *before
     return comments;
 }
 
-char *advice_config_write(const Search *search, const Node *root, const Setup *setup)
+char *advice_config_write(const Search *search, const Setup *setup)
 {
     g_autoptr(GPtrArray) shapes = g_ptr_array_new();
     g_ptr_array_add(shapes, (Shape *)setup->shape);
@@ -54,5 +54,5 @@ char *advice_config_write(const Search *search, const Node *root, const Setup *s
     advised.current =
         (Current){setup->scale == 1 ? setup->pods : 0, setup->spec->label, setup->is_static, NULL};
     g_autoptr(ConfigComments) comments = comment_on_advice(setup->shape, search->base.shape);
-    return config_write(&advised, root, comments);
+    return config_write(&advised, comments);
 }

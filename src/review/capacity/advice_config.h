@@ -5,7 +5,7 @@
 #include "sizing/search.h"
 
 /* YAML with one shape, count, assignor and traffic scale, on the seeds that confirmed them. It
- * needs no other file. `root` is the document of the search's config. */
-char *advice_config_write(const Search *search, const Node *root, const Setup *setup);
+ * needs no other file. */
+char *advice_config_write(const Search *search, const Setup *setup);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "config/yaml/document.h"
 #include "io/parallel.h"
 #include "review/capacity/advice_config.h"
 #include "review/capacity/advice_findings.h"
@@ -153,16 +152,16 @@ static void give_verdict(Search *search, const Option *today, const Option *advi
 }
 
 /* Settings turn on the clock, so those of a mended poll are written only if it bears them out. */
-static char *write_config(Search *search, const Node *root, Setup setup)
+static char *write_config(Search *search, Setup setup)
 {
     Setup clocked = setup;
     clocked.settings = search->mended_defaults;
     bool holds =
         clocked.settings && trial_run_and_confirm(search->runner, &clocked, IN_FULL).result.holds;
-    return advice_config_write(search, root, holds ? &clocked : &setup);
+    return advice_config_write(search, holds ? &clocked : &setup);
 }
 
-static void advise_on_shape(Search *search, const Node *root, Advice *advice)
+static void advise_on_shape(Search *search, Advice *advice)
 {
     const Config *config = search->config;
     Option today = try_today(search, 1);
@@ -190,7 +189,7 @@ static void advise_on_shape(Search *search, const Node *root, Advice *advice)
         advice_find_trade_offs(search, &advised, advice->answer->findings);
         advice_find_headroom(search, &advised, advice->answer->findings);
         g_free(advice->config);
-        advice->config = write_config(search, root, advised.setup);
+        advice->config = write_config(search, advised.setup);
     }
     advice_find_warnings(search, &today, &advised, advice);
     findings_sort(advice->answer->findings);
@@ -201,7 +200,6 @@ static void advise_on_shape(Search *search, const Node *root, Advice *advice)
 typedef struct {
     const Config *config;
     const SweepOptions *options;
-    const Node *root;
     GPtrArray *shapes;
     GPtrArray *advices;
     int jobs_each;
@@ -212,7 +210,7 @@ static void advise_on_one(void *data, int adviser, int index)
     const Advisers *advisers = data;
     JobRange jobs = {advisers->options, adviser * advisers->jobs_each, advisers->jobs_each};
     g_autoptr(Search) search = search_new(advisers->config, advisers->shapes->pdata[index], jobs);
-    advise_on_shape(search, advisers->root, advisers->advices->pdata[index]);
+    advise_on_shape(search, advisers->advices->pdata[index]);
 }
 
 GPtrArray *advise(const Config *config, const SweepOptions *options)
@@ -229,9 +227,8 @@ GPtrArray *advise(const Config *config, const SweepOptions *options)
     if (shapes->len == 0) {
         return advices;
     }
-    g_autoptr(Document) document = document_parse(config->path, config->text, NULL);
     int at_once = MIN(options->jobs, (int)shapes->len);
-    Advisers advisers = {config, options, document->root, shapes, advices, options->jobs / at_once};
+    Advisers advisers = {config, options, shapes, advices, options->jobs / at_once};
     parallel_for(at_once, (int)shapes->len, advise_on_one, &advisers);
     return advices;
 }
