@@ -270,7 +270,7 @@ static bool explain(const Config *config, const ExplainFlags *flags, GError **er
         return false;
     }
     print_heading(&family, event, flags->group_id);
-    g_auto(Explanation) explanation = {.full = flags->full};
+    g_auto(Explanation) explanation = {.full = flags->full, .step_rows = event_step_rows(event)};
     Observer observer = explanation_observer(&explanation);
     ClockLog log = {.concurrency = family.scenario.concurrency, .full = flags->full};
     observer.tracer = clock_log_tracer(&log);

@@ -167,11 +167,13 @@ static void layout_table_print(const Layout *layout, bool full)
 enum {
     MAX_MOVES_SHOWN = 30,
     MAX_IDLE_SHOWN = 12,
+    MAX_STEPS_SHOWN = 20,
 };
 
 void explanation_clear(Explanation *explanation)
 {
     g_clear_pointer(&explanation->previous, g_ptr_array_unref);
+    g_clear_pointer(&explanation->steps, table_free);
 }
 
 static int32_t worker_of(const Layout *layout, int32_t partition)
@@ -247,9 +249,46 @@ static void print_idle(const Explanation *explanation, const Layout *layout)
     puts(idle == 0 ? " none" : "");
 }
 
+/* How many steps of churn lie between two that are shown. */
+static int64_t step_stride(const Explanation *explanation)
+{
+    return explanation->full ? 1 : (explanation->step_rows - 2) / MAX_STEPS_SHOWN + 1;
+}
+
+static void see_step(int32_t step, const Outcome *outcome, void *data)
+{
+    static const Metric SHOWN[] = {METRIC_MEMBERS, METRIC_IMBALANCE, METRIC_TOPIC_SPREAD,
+                                   METRIC_MOVED};
+    Explanation *explanation = data;
+    explanation->moved_so_far += outcome->moved;
+    if (step == 0) {
+        explanation->steps = table_new(0);
+        table_add_headings(explanation->steps, (const char *[]){"step", NULL});
+        for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++) {
+            table_add(explanation->steps, "%s", METRIC_COLUMNS[SHOWN[i]].name);
+        }
+        table_add(explanation->steps, "moved so far");
+    }
+    if (step % step_stride(explanation) != 0 && step < explanation->step_rows - 1) {
+        return;
+    }
+    table_start_row(explanation->steps);
+    table_add(explanation->steps, "%d", step);
+    for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++) {
+        double value = METRIC_COLUMNS[SHOWN[i]].value(outcome);
+        table_add(explanation->steps, "%.*f", SHOWN[i] == METRIC_IMBALANCE ? 2 : 0, value);
+    }
+    table_add(explanation->steps, "%lld", (long long)explanation->moved_so_far);
+}
+
 static void see_after(const Layout *layout, void *data)
 {
     Explanation *explanation = data;
+    if (explanation->steps) {
+        puts(step_stride(explanation) > 1 ? "\nSome of the steps; --full shows them all"
+                                          : "\nSteps");
+        table_print(explanation->steps, stdout);
+    }
     puts(explanation->previous ? "\nAfter" : "\nAfter (the group was empty before)");
     layout_table_print(layout, explanation->full);
     if (explanation->previous) {
@@ -260,7 +299,8 @@ static void see_after(const Layout *layout, void *data)
 
 Observer explanation_observer(Explanation *explanation)
 {
-    return (Observer){.before = see_before, .after = see_after, .data = explanation};
+    return (Observer){
+        .before = see_before, .after = see_after, .step = see_step, .data = explanation};
 }
 
 void explanation_print_figures(const Outcome *outcome)

@@ -2,12 +2,16 @@
 #ifndef CLI_EXPLANATION_H
 #define CLI_EXPLANATION_H
 
+#include "io/table.h"
 #include "sim/simulator.h"
 
 typedef struct {
     bool full; /* No limit on rows and columns; with member ids. */
     GPtrArray
-        *previous; /* By topic id, a GArray of each partition's worker. NULL before a start. */
+        *previous;     /* By topic id, a GArray of each partition's worker. NULL before a start. */
+    int64_t step_rows; /* See event_step_rows(). */
+    Table *steps;      /* NULL until the first step of churn. */
+    int64_t moved_so_far;
 } Explanation;
 
 /* Prints what it sees. */

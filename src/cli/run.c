@@ -146,6 +146,9 @@ static void print_census(const Config *config, const Census *census, Shard shard
            text_plural((double)census->runs), (long long)census->cells,
            text_plural((double)census->cells), (long long)config->seed_count,
            text_plural((double)config->seed_count), (long long)census->skipped_cells);
+    if (census->step_rows > 0) {
+        printf("%lld rows in " CHURN_NAME ", one for each step\n", (long long)census->step_rows);
+    }
     if (shard.count > 0) {
         Census part = *census;
         shard_census(config, shard, &part);

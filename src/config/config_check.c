@@ -123,6 +123,14 @@ static bool check_limits(const Config *config, const Node *root, GError **error)
         return node_fail(node_nearest(root, "seeds"), error,
                          "the sweep has %.0f runs; the limit is %d", runs, MAX_RUNS);
     }
+    double steps = 0;
+    for (guint e = 0; e < config->events->len; e++) {
+        steps += runs / config->events->len * (double)event_step_rows(grid_event(config, e));
+    }
+    if (steps > MAX_RUNS) {
+        return node_fail(node_nearest(root, "events"), error,
+                         "churn.csv would have %.0f rows; the limit is %d", steps, MAX_RUNS);
+    }
     Scenario scenario = {.topic_size = largest(config->topic_sizes),
                          .consumers = largest(config->consumers)};
     for (guint s = 0; s < config->shapes->len; s++) {

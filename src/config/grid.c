@@ -156,6 +156,7 @@ static void count_cells(const Config *config, const Shape *shape, const Event *e
                 census->skipped_cells++;
             } else {
                 census->cells++;
+                census->step_rows += event_step_rows(event);
                 census->cost += grid_run_cost(&scenario, event);
             }
         }
@@ -178,6 +179,7 @@ Census grid_census(const Config *config, GPtrArray *skipped)
     census.cells *= alike;
     census.skipped_cells *= alike;
     census.runs = census.cells * config->seed_count;
+    census.step_rows *= alike * config->seed_count;
     census.cost *= (double)(alike * config->seed_count);
     return census;
 }

@@ -39,6 +39,7 @@ void grid_add_key(GString *row, const Family *family, const Event *event, const 
 typedef struct {
     int64_t cells;
     int64_t runs;
+    int64_t step_rows; /* Of churn.csv. */
     double cost;
     int64_t skipped_cells;
 } Census;

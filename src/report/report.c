@@ -198,6 +198,10 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
     print_path(out, folder, FINDINGS_NAME);
     print_path(out, folder, "runs.csv");
     print_path(out, folder, "summary.csv");
+    g_autofree char *churn = g_build_filename(folder, CHURN_NAME, NULL);
+    if (g_file_test(churn, G_FILE_TEST_EXISTS)) {
+        print_path(out, folder, CHURN_NAME);
+    }
     if (report->timelines->len > 0) {
         print_path(out, folder, TIMELINE_NAME);
     }

@@ -32,6 +32,7 @@ const char *const STATUS_NAMES[RUN_STATUS_COUNT] = {
 
 FIELD(members, after.members)
 FIELD(partitions, after.partitions)
+FIELD(topics, topics)
 FIELD(min, after.min)
 FIELD(max, after.max)
 FIELD(idle, after.idle)

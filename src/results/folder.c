@@ -1,10 +1,16 @@
 #include "results/folder.h"
 
 #include "results/manifest.h"
+#include "results/runs.h"
 
-static const char *const NAMES[] = {"manifest.json",  "runs.csv",     "summary.csv",
-                                    "capacity.csv",   "timeline.csv", ADVICE_NAME,
-                                    AUTOSCALING_NAME, "report.html",  NULL};
+static const char *const NAMES[] = {"manifest.json", "runs.csv",  "summary.csv",    "capacity.csv",
+                                    "timeline.csv",  ADVICE_NAME, AUTOSCALING_NAME, "report.html",
+                                    CHURN_NAME,      NULL};
+
+bool results_folder_uses_name(const char *name)
+{
+    return g_strv_contains(NAMES, name);
+}
 
 static bool check_no_namesakes(const char *folder, GError **error)
 {

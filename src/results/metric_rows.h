@@ -128,6 +128,8 @@ METRIC(METRIC_OVER_TARGET_S, over_target_s, .label = "time over the delay target
 METRIC(METRIC_SCALINGS, scalings, .label = "scalings", .unit = UNIT_COUNT, .of_event = true,
        LOWER_IS_BETTER,
        .meaning = "How often the autoscaler changed the number of pods")
+METRIC(METRIC_TOPICS, topics, .label = "topics", .unit_name = "topics", .unit = UNIT_COUNT,
+       .meaning = "Topics in the shape, with any that the event added")
 
 #undef LOWER_IS_BETTER
 #undef HIGHER_IS_BETTER

@@ -26,15 +26,17 @@ bool row_read_raw(FILE *stream, GString *row)
 }
 
 /* Returns how many whole lines stay, the header among them; or -1. If there is a header, it sets
- * `metrics`. */
-static int64_t cut_to_whole_rows(FILE *stream, int *metrics)
+ * the log's `metrics`. */
+static int64_t cut_to_whole_rows(RowLog *log, int64_t most_lines)
 {
+    FILE *stream = log->stream;
     g_autoptr(GString) row = g_string_new(NULL);
     int64_t lines = 0;
     off_t length = 0;
-    for (rewind(stream); row_read_raw(stream, row); g_string_truncate(row, 0)) {
+    for (rewind(stream); lines < most_lines && row_read_raw(stream, row);
+         g_string_truncate(row, 0)) {
         if (lines++ == 0) {
-            *metrics = runs_header_metrics(row->str);
+            log->metrics = runs_header_metrics(row->str, log->file);
         }
         length += (off_t)row->len;
     }
@@ -43,19 +45,21 @@ static int64_t cut_to_whole_rows(FILE *stream, int *metrics)
     return cut ? lines : -1;
 }
 
-RowLog *row_log_open(const char *folder, int metrics, GError **error)
+RowLog *row_log_open(const char *folder, RowFile file, int metrics, GError **error)
 {
+    char *finished = g_build_filename(folder, file == ROWS_OF_RUNS ? "runs.csv" : CHURN_NAME, NULL);
     g_autoptr(RowLog) log = g_new(RowLog, 1);
     *log = (RowLog){.folder = g_strdup(folder),
-                    .path = g_build_filename(folder, ROW_LOG_NAME, NULL),
+                    .path = g_strconcat(finished, ROW_LOG_ENDING, NULL),
+                    .final_path = finished,
+                    .file = file,
                     .metrics = metrics};
-    g_autofree char *finished = g_build_filename(folder, "runs.csv", NULL);
     if ((file_kind(finished) != FILE_ABSENT && !file_move(finished, log->path, error)) ||
         !file_unshare(log->path, error)) {
         return NULL;
     }
     log->stream = fopen(log->path, "a+be");
-    int64_t lines = log->stream ? cut_to_whole_rows(log->stream, &log->metrics) : -1;
+    int64_t lines = log->stream ? cut_to_whole_rows(log, INT64_MAX) : -1;
     if (lines < 0) {
         file_fail_to_write(log->path, error);
         return NULL;
@@ -66,7 +70,7 @@ RowLog *row_log_open(const char *folder, int metrics, GError **error)
         return NULL;
     }
     g_autoptr(GString) header = g_string_new(NULL);
-    runs_add_header(header, log->metrics);
+    runs_add_header(header, file, log->metrics);
     log->rows_found = MAX(0, lines - 1);
     return lines > 0 || row_log_add(log, header, error) ? g_steal_pointer(&log) : NULL;
 }
@@ -75,6 +79,7 @@ void row_log_free(RowLog *log)
 {
     g_clear_pointer(&log->stream, fclose);
     g_free(log->path);
+    g_free(log->final_path);
     g_free(log->folder);
     g_free(log);
 }
@@ -90,8 +95,13 @@ bool row_log_add(RowLog *log, GString *rows, GError **error)
     return written || file_fail_to_write(log->path, error);
 }
 
+bool row_log_keep(RowLog *log, int64_t rows, GError **error)
+{
+    return rows >= log->rows_found || cut_to_whole_rows(log, rows + 1) >= 0 ||
+           file_fail_to_write(log->path, error);
+}
+
 bool row_log_finish(RowLog *log, GError **error)
 {
-    g_autofree char *finished = g_build_filename(log->folder, "runs.csv", NULL);
-    return file_close_as(&log->stream, log->path, finished, error);
+    return file_close_as(&log->stream, log->path, log->final_path, error);
 }

@@ -1,5 +1,5 @@
-/* Reading runs.csv, which a spreadsheet may have saved since it was written. What keeps its
- * meaning is accepted; what may have lost it is refused. */
+/* Reading runs.csv and churn.csv, which a spreadsheet may have saved since they were written. What
+ * keeps its meaning is accepted; what may have lost it is refused. */
 #include <math.h>
 #include <string.h>
 
@@ -15,6 +15,8 @@ typedef struct {
     const Manifest *manifest;   /* NULL if there is none to check against. */
     int width;                  /* Of the header; 0 until it is read. */
     int position[COLUMN_COUNT]; /* In this file; past the last field if it is absent. */
+    RowFile file;
+    int step_position;
     Run run;
     int64_t rows;
     GHashTable *cells_seen; /* A digest of each key, as a sweep can have millions of cells. */
@@ -22,7 +24,7 @@ typedef struct {
     void *data;
 } RunsReader;
 
-static bool fail_header(const CsvRecord *header, int column, GError **error)
+static bool fail_header(const CsvRecord *header, const char *name, GError **error)
 {
     if (strpbrk(header->fields[0], ";\t") && g_str_has_prefix(header->fields[0], KEY_NAMES[0])) {
         return fail_input(error,
@@ -33,33 +35,42 @@ static bool fail_header(const CsvRecord *header, int column, GError **error)
     return fail_input(error,
                       "the header has no column \"%s\"; expected the column names in the first "
                       "row, comma-separated, as assignbench writes them",
-                      runs_column_name(column));
+                      name);
+}
+
+/* Sets `position` past the last field if the column is absent. */
+static bool find_column(const CsvRecord *header, const char *name, bool required, int *position,
+                        GError **error)
+{
+    *position = header->count;
+    for (int i = 0; i < header->count; i++) {
+        if (g_ascii_strcasecmp(header->fields[i], name) != 0) {
+            continue;
+        }
+        if (*position < header->count) {
+            return fail_input(error, "two columns are called \"%s\"", header->fields[i]);
+        }
+        *position = i;
+    }
+    return *position < header->count || !required || fail_header(header, name, error);
 }
 
 static bool read_header(RunsReader *reader, const CsvRecord *record, GError **error)
 {
     reader->width = record->count;
     for (int column = 0; column < COLUMN_COUNT; column++) {
-        int *position = &reader->position[column];
-        *position = record->count;
-        for (int i = 0; i < record->count; i++) {
-            if (g_ascii_strcasecmp(record->fields[i], runs_column_name(column)) != 0) {
-                continue;
-            }
-            if (*position < record->count) {
-                return fail_input(error, "two columns are called \"%s\"", record->fields[i]);
-            }
-            *position = i;
+        int metric = column - COLUMN_FIRST_METRIC;
+        if (!find_column(record, runs_column_name(column),
+                         metric < 0 || METRIC_COLUMNS[metric].required, &reader->position[column],
+                         error)) {
+            return false;
         }
-        if (*position < record->count) {
-            continue;
+        if (metric >= 0 && reader->position[column] == record->count) {
+            reader->run.absent |= METRIC_BIT(metric);
         }
-        if (column < COLUMN_FIRST_METRIC || METRIC_COLUMNS[column - COLUMN_FIRST_METRIC].required) {
-            return fail_header(record, column, error);
-        }
-        reader->run.absent |= METRIC_BIT(column - COLUMN_FIRST_METRIC);
     }
-    return true;
+    return reader->file == ROWS_OF_RUNS ||
+           find_column(record, "step", true, &reader->step_position, error);
 }
 
 /* "3.00" and "3E+00" are as good as "3". An empty field is NaN. */
@@ -126,14 +137,31 @@ static bool read_key(RunsReader *reader, const CsvRecord *record, GError **error
            fail_input(error, "this cell has rows further up; sort the rows by their key columns");
 }
 
-static bool read_seed(const char *text, Run *run, GError **error)
+/* Whoever adds up a run's steps needs them all, and in order. */
+static bool read_step(const char *text, bool continues_run, Run *run, GError **error)
 {
+    double step = 0;
+    run->step = continues_run ? run->step + 1 : 0;
+    return (read_whole(text, 0, MAX_SEED, &step) && (int64_t)step == run->step) ||
+           fail_input(error,
+                      "step: expected %lld, not \"%s\"; keep all of a run's steps, sorted by the "
+                      "key columns, seed and step",
+                      (long long)run->step, text);
+}
+
+static bool read_seed(RunsReader *reader, const CsvRecord *record, GError **error)
+{
+    const char *text = record->fields[reader->position[COLUMN_SEED]];
+    Run *run = &reader->run;
     double seed = 0;
     if (!read_whole(text, 0, MAX_SEED, &seed)) {
         return fail_input(error, "seed: \"%s\" is not a whole number with all its digits", text);
     }
     bool repeated = !run->starts_cell && run->seed == (int64_t)seed;
     run->seed = (int64_t)seed;
+    if (reader->file == ROWS_OF_STEPS) {
+        return read_step(record->fields[reader->step_position], repeated, run, error);
+    }
     return !repeated || fail_input(error, "the row above is for the same run; remove one");
 }
 
@@ -176,8 +204,7 @@ static bool read_record(const CsvRecord *record, void *data, GError **error)
         }
     }
     reader->rows++;
-    return read_key(reader, record, error) &&
-           read_seed(record->fields[reader->position[COLUMN_SEED]], run, error) &&
+    return read_key(reader, record, error) && read_seed(reader, record, error) &&
            read_status(record->fields[reader->position[COLUMN_STATUS]], run, error) &&
            reader->visit(run, reader->data, error);
 }
@@ -186,6 +213,9 @@ static bool read_record(const CsvRecord *record, void *data, GError **error)
 static bool check_counts(const RunsReader *reader, const char *path, GError **error)
 {
     int64_t lines = reader->rows + 1;
+    if (reader->file == ROWS_OF_STEPS) {
+        return true;
+    }
     if (reader->manifest && reader->rows < reader->manifest->runs &&
         (lines == 1 << 16 || lines == 1 << 20)) {
         return fail_input(
@@ -202,12 +232,15 @@ static bool check_counts(const RunsReader *reader, const char *path, GError **er
     return reader->rows > 0 || fail_input(error, "%s holds no runs", path);
 }
 
-static bool read_runs(const char *path, const Manifest *manifest, RunVisitor *visit, void *data,
-                      GError **error)
+static bool read_rows(const char *path, RowFile file, const Manifest *manifest, RunVisitor *visit,
+                      void *data, GError **error)
 {
     g_autoptr(GHashTable) cells_seen = g_hash_table_new(NULL, NULL);
-    RunsReader reader = {
-        .manifest = manifest, .cells_seen = cells_seen, .visit = visit, .data = data};
+    RunsReader reader = {.manifest = manifest && manifest->cells > 0 ? manifest : NULL,
+                         .file = file,
+                         .cells_seen = cells_seen,
+                         .visit = visit,
+                         .data = data};
     return csv_read_file(path, ',', read_record, &reader, error) &&
            check_counts(&reader, path, error);
 }
@@ -216,10 +249,18 @@ bool runs_read(const char *folder, RunVisitor *visit, void *data, GError **error
 {
     g_autofree char *path = g_build_filename(folder, "runs.csv", NULL);
     g_autoptr(Manifest) manifest = manifest_read(folder, NULL);
-    return read_runs(path, manifest && manifest->cells > 0 ? manifest : NULL, visit, data, error);
+    return read_rows(path, ROWS_OF_RUNS, manifest, visit, data, error);
+}
+
+bool churn_read(const char *folder, RunVisitor *visit, void *data, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, CHURN_NAME, NULL);
+    g_autoptr(Manifest) manifest = manifest_read(folder, NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           read_rows(path, ROWS_OF_STEPS, manifest, visit, data, error);
 }
 
 bool runs_read_file(const char *path, RunVisitor *visit, void *data, GError **error)
 {
-    return read_runs(path, NULL, visit, data, error);
+    return read_rows(path, ROWS_OF_RUNS, NULL, visit, data, error);
 }

@@ -28,6 +28,7 @@ struct Simulator {
     Script *script;
     Formed formed[WAYS_TO_FORM];
     Roster *roster;
+    double rest_utilisation; /* Of this run's group, as it formed. */
 };
 
 Simulator *simulator_new(const Leader *leader)
@@ -117,12 +118,98 @@ static Outcome play_on_clock(Simulator *simulator, int32_t from, int32_t to,
     return clock_play(simulator->roster, &phase);
 }
 
+static Layout layout_of(const Roster *roster)
+{
+    return (Layout){roster->workload, roster_group(roster), roster_seats(roster)};
+}
+
+static Outcome measure(Simulator *simulator, const Roster *roster, Outcome outcome,
+                       const Observer *observer)
+{
+    if (outcome.status != RUN_OK) {
+        return outcome;
+    }
+    Layout layout = layout_of(roster);
+    outcome.status = (RunStatus)ab_measure(&layout.group, roster->holder,
+                                           simulator->leader.workspace, &outcome.after);
+    outcome.topics = layout.group.topic_count;
+    load_measure(roster, &outcome);
+    if (outcome.replay.replayed) {
+        /* They would set the busiest moment's traffic against the last moment's pods. */
+        outcome.utilisation = outcome.rest_utilisation = outcome.peak_utilisation = NAN;
+        outcome.worker_utilisation = outcome.unread = outcome.timing.drain_s = NAN;
+    }
+    if (observer && observer->after) {
+        observer->after(&layout, observer->data);
+    }
+    return outcome;
+}
+
+/* Counts are summed. Of figures that describe a moment, the worst step's stands. */
+static void add_step_costs(Outcome *total, const Outcome *step)
+{
+    bool unknown = total->moved_min == AB_NOT_APPLICABLE || step->moved_min == AB_NOT_APPLICABLE;
+    total->status = step->status;
+    total->moved += step->moved;
+    total->moved_min = unknown ? AB_NOT_APPLICABLE : total->moved_min + step->moved_min;
+    total->revoked += step->revoked;
+    total->rebalances += step->rebalances;
+    total->assign_ns += step->assign_ns;
+    total->peak_utilisation = fmax(total->peak_utilisation, step->peak_utilisation);
+    if (!total->timing.clocked) {
+        total->timing = step->timing;
+        return;
+    }
+    total->timing.duration_s += step->timing.duration_s;
+    total->timing.paused_partition_s += step->timing.paused_partition_s;
+    total->timing.evictions += step->timing.evictions;
+    total->timing.reprocessed += step->timing.reprocessed;
+    total->timing.peak_lag = fmax(total->timing.peak_lag, step->timing.peak_lag);
+    total->timing.drain_s = fmax(total->timing.drain_s, step->timing.drain_s);
+}
+
+static void show_step(Simulator *simulator, int32_t step, Outcome outcome, const Observer *observer)
+{
+    if (observer && observer->step && outcome.status == RUN_OK) {
+        outcome.rest_utilisation = simulator->rest_utilisation;
+        outcome = measure(simulator, simulator->roster, outcome, NULL);
+        observer->step(step, &outcome, observer->data);
+    }
+}
+
+/* Each step finds the group at rest, on the clock too. */
+static Outcome play_churn(Simulator *simulator, int32_t from, int32_t to, bool on_clock,
+                          const Observer *observer)
+{
+    bool skips_moved_min = simulator->leader.skips_moved_min;
+    Outcome total = {0};
+    show_step(simulator, 0, total, observer);
+    for (int32_t at = from; at < to && total.status == RUN_OK; at++) {
+        Outcome step = on_clock ? play_on_clock(simulator, at, at + 1, NULL)
+                                : play(simulator, simulator->roster, at, at + 1);
+        if (on_clock && step.status == RUN_OK) {
+            step.peak_utilisation =
+                fmax(step.peak_utilisation, load_utilisation(simulator->roster));
+        }
+        show_step(simulator, at - from + 1, step, observer);
+        add_step_costs(&total, &step);
+        /* A search that has timed out once would do so at every step. */
+        simulator->leader.skips_moved_min |= total.moved_min == AB_NOT_APPLICABLE;
+    }
+    simulator->leader.skips_moved_min = skips_moved_min;
+    return total;
+}
+
 /* The brokers of a lost zone go before its workers are missed. */
 static Outcome play_phase(Simulator *simulator, int32_t from, int32_t to, bool on_clock,
                           const Observer *observer)
 {
     Roster *roster = simulator->roster;
-    if (script_step(simulator->script, from)->phase->kind == EVENT_ZONE_LOSS) {
+    EventKind kind = script_step(simulator->script, from)->phase->kind;
+    if (kind == EVENT_CHURN) {
+        return play_churn(simulator, from, to, on_clock, observer);
+    }
+    if (kind == EVENT_ZONE_LOSS) {
         roster_grow(roster, workload_without_rack(roster->workload, simulator->script->lost_rack));
     }
     return on_clock ? play_on_clock(simulator, from, to, observer)
@@ -137,8 +224,8 @@ static Outcome play_history(Simulator *simulator)
     for (int32_t from = script->formed_at, to;
          from < script->measured_from && outcome.status == RUN_OK; from = to) {
         const Phase *phase = script_step(script, from)->phase;
-        to = script_phase_end(script, from);
-        to = phase->during ? script_phase_end(script, to) : to;
+        to = script_phase_end(script, from, script->measured_from);
+        to = phase->during ? script_phase_end(script, to, script->measured_from) : to;
         bool on_clock = event_needs_clock(phase->kind) || phase->during ||
                         simulator->is_static != simulator->scenario.is_static;
         outcome = play_phase(simulator, from, to, on_clock, NULL);
@@ -157,32 +244,6 @@ static const Formed *form_group(Simulator *simulator, EventKind way)
         formed->known = true;
     }
     return formed;
-}
-
-static Layout layout_of(const Roster *roster)
-{
-    return (Layout){roster->workload, roster_group(roster), roster_seats(roster)};
-}
-
-static Outcome measure(Simulator *simulator, const Roster *roster, Outcome outcome,
-                       const Observer *observer)
-{
-    if (outcome.status != RUN_OK) {
-        return outcome;
-    }
-    Layout layout = layout_of(roster);
-    outcome.status = (RunStatus)ab_measure(&layout.group, roster->holder,
-                                           simulator->leader.workspace, &outcome.after);
-    load_measure(roster, &outcome);
-    if (outcome.replay.replayed) {
-        /* They would set the busiest moment's traffic against the last moment's pods. */
-        outcome.utilisation = outcome.rest_utilisation = outcome.peak_utilisation = NAN;
-        outcome.worker_utilisation = outcome.unread = outcome.timing.drain_s = NAN;
-    }
-    if (observer && observer->after) {
-        observer->after(&layout, observer->data);
-    }
-    return outcome;
 }
 
 static Outcome play_measured(Simulator *simulator, const Observer *observer)
@@ -219,6 +280,7 @@ Outcome simulator_run(Simulator *simulator, const Event *event, const Observer *
     }
     Roster *roster = simulator->roster;
     roster_copy(roster, formed->roster);
+    simulator->rest_utilisation = formed->outcome.rest_utilisation;
     Outcome history = play_history(simulator);
     if (history.status != RUN_OK) {
         return history;
@@ -228,6 +290,6 @@ Outcome simulator_run(Simulator *simulator, const Event *event, const Observer *
         observer->before(&layout, observer->data);
     }
     Outcome outcome = play_measured(simulator, observer);
-    outcome.rest_utilisation = formed->outcome.rest_utilisation;
+    outcome.rest_utilisation = simulator->rest_utilisation;
     return measure(simulator, roster, outcome, observer);
 }

@@ -35,6 +35,9 @@ typedef struct {
 typedef struct {
     void (*before)(const Layout *layout, void *data);
     void (*after)(const Layout *layout, void *data);
+    /* If the event ends in churn: the group before it as step 0, and then each step that succeeds,
+     * with that step's costs. The tracer is not called, since each step has a clock of its own. */
+    void (*step)(int32_t step, const Outcome *outcome, void *data);
     void *data;
     Tracer tracer;
     DayLog *day; /* For a replay to fill in: all zero, but for its length. */

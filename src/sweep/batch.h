@@ -5,7 +5,7 @@
 #include "config/grid.h"
 
 enum {
-    BATCH_MAX_RUNS = 1 << 15,
+    BATCH_MAX_RUNS = 1 << 15, /* Each step of churn counts as a run, since it is held as one. */
 };
 
 /* All of a family if it fits, so that each seed's group is formed once; else part of one cell. */
@@ -18,6 +18,9 @@ typedef struct {
     int64_t seed_count;
     double seed_cost;  /* Of one seed's runs; see grid_run_cost(). */
     Outcome *outcomes; /* By event, then seed. Unset for an event that meets an obstacle. */
+    Outcome **steps;   /* In the same order, each run's rows of churn.csv; NULL if none has any. */
+    int64_t seed_outcomes; /* How many outcomes, of runs and of steps, one seed fills. */
+    int64_t deciding_seed; /* The first of those that decide on skipping; see timeouts.h. */
 
     /* For whoever shares the seeds out. */
     int64_t seeds_taken;
@@ -41,6 +44,11 @@ static inline int64_t batch_size(const Batch *batch)
     return batch->event_count * batch->seed_count;
 }
 
+static inline int64_t batch_outcomes_held(const Batch *batch)
+{
+    return batch->seed_outcomes * batch->seed_count;
+}
+
 static inline int64_t batch_rows(const Batch *batch)
 {
     return batch->cell_count * batch->seed_count;
@@ -50,6 +58,11 @@ static inline int64_t batch_rows(const Batch *batch)
 static inline Outcome *batch_outcome(const Batch *batch, guint event, int64_t seed)
 {
     return &batch->outcomes[event * batch->seed_count + seed - batch->first_seed];
+}
+
+static inline Outcome **batch_steps(const Batch *batch, guint event, int64_t seed)
+{
+    return &batch->steps[batch_outcome(batch, event, seed) - batch->outcomes];
 }
 
 #endif

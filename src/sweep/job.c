@@ -136,15 +136,22 @@ void job_free(Job *job)
     g_free(job);
 }
 
-static Outcome run(Job *job, const Batch *batch, const Event *event, int64_t seed)
+static void keep_step(int32_t step, const Outcome *outcome, void *steps)
+{
+    ((Outcome *)steps)[step] = *outcome;
+}
+
+/* `steps` is NULL unless the event ends in churn. */
+static Outcome run(Job *job, const Batch *batch, const Event *event, int64_t seed, Outcome *steps)
 {
     if (timeouts_cover(job->timeouts, &batch->family, event, seed)) {
         return (Outcome){.status = RUN_SKIPPED};
     }
     job->event = event;
-    Outcome outcome = simulator_run(job->simulator, event, NULL);
+    Outcome outcome = simulator_run(job->simulator, event,
+                                    steps ? &(Observer){.step = keep_step, .data = steps} : NULL);
     if (outcome.status == RUN_TIMEOUT) {
-        timeouts_add(job->timeouts, &batch->family, event, batch->first_seed, seed);
+        timeouts_add(job->timeouts, &batch->family, event, batch->deciding_seed, seed);
     }
     return outcome;
 }
@@ -156,8 +163,16 @@ void job_run_seed(Job *job, const Batch *batch, int64_t seed)
     assignor_spec_load(batch->family.spec, job->externals, &job->scenario, job->simulator);
     for (guint e = 0; e < batch->event_count; e++) {
         const Event *event = grid_event(job->config, batch->first_event + e);
-        if (!grid_obstacle(&job->scenario, event)) {
-            *batch_outcome(batch, e, seed) = run(job, batch, event, seed);
+        if (grid_obstacle(&job->scenario, event)) {
+            continue;
+        }
+        Outcome *steps = g_new(Outcome, event_step_rows(event));
+        for (int64_t step = 0; step < event_step_rows(event); step++) {
+            steps[step].status = RUN_SKIPPED;
+        }
+        *batch_outcome(batch, e, seed) = run(job, batch, event, seed, steps);
+        if (steps) {
+            *batch_steps(batch, e, seed) = steps;
         }
     }
 }

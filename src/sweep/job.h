@@ -13,7 +13,8 @@ Job *job_new(int number, const Config *config, const SweepOptions *options, Time
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 
-/* Fills in the batch's outcomes for one seed. */
+/* Fills in the batch's outcomes for one seed. A step of churn that was not reached is RUN_SKIPPED.
+ */
 void job_run_seed(Job *job, const Batch *batch, int64_t seed);
 
 #endif

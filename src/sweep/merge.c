@@ -8,6 +8,7 @@
 #include "io/files.h"
 #include "results/manifest_diff.h"
 #include "results/row_log.h"
+#include "sim/events/event_name.h"
 #include "sweep/failure_log.h"
 #include "sweep/shard.h"
 #include "sweep/timeouts.h"
@@ -20,7 +21,9 @@ typedef struct {
     const char *folder;
     Manifest *manifest;
     FILE *rows;
-    int metrics; /* In each row. */
+    int metrics;   /* In each row. */
+    FILE *steps;   /* churn.csv, if the sweep has one. */
+    GString *step; /* Its next row; empty at the end. */
 } Part;
 
 struct Merge {
@@ -106,7 +109,7 @@ static bool open_rows(Part *part, GError **error)
     if (!part->rows || !row_read_raw(part->rows, header)) {
         return fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
     }
-    part->metrics = runs_header_metrics(header->str);
+    part->metrics = runs_header_metrics(header->str, ROWS_OF_RUNS);
     return part->metrics > 0 || fail_input(error,
                                            "%s has columns that this release does not know; merge "
                                            "with the release that wrote it",
@@ -134,6 +137,10 @@ void merge_free(Merge *merge)
     for (Part *part = merge->parts; part < merge->parts + merge->count; part++) {
         g_clear_pointer(&part->manifest, manifest_free);
         g_clear_pointer(&part->rows, fclose);
+        g_clear_pointer(&part->steps, fclose);
+        if (part->step) {
+            g_string_free(part->step, TRUE);
+        }
     }
     g_free(merge);
 }
@@ -178,7 +185,7 @@ static bool join_rows(Joiner *joiner, const char *folder, GError **error)
 {
     const Merge *merge = joiner->merge;
     g_autofree char *order = g_build_filename(merge->parts[0].folder, SHARD_ORDER_NAME, NULL);
-    g_autoptr(RowLog) log = row_log_open(folder, merge->metrics, error);
+    g_autoptr(RowLog) log = row_log_open(folder, ROWS_OF_RUNS, merge->metrics, error);
     joiner->log = log;
     if (!log || !csv_read_file(order, ',', copy_rows, joiner, error)) {
         return false;
@@ -213,13 +220,70 @@ static bool spread_timeouts(Joiner *joiner, const char *folder, GError **error)
     g_autofree char *joined = g_build_filename(folder, "joined.partial", NULL);
     const Manifest *sweep = joiner->merge->parts[0].manifest;
     g_autoptr(Timeouts) timeouts = timeouts_new(NULL, sweep->runs / MAX(sweep->cells, 1));
-    g_autoptr(RowLog) log =
-        file_move(path, joined, error) ? row_log_open(folder, joiner->merge->metrics, error) : NULL;
+    g_autoptr(RowLog) log = file_move(path, joined, error)
+                                ? row_log_open(folder, ROWS_OF_RUNS, joiner->merge->metrics, error)
+                                : NULL;
     joiner->timeouts = timeouts;
     joiner->log = log;
     memset(joiner->counts, 0, RUN_STATUS_COUNT * sizeof *joiner->counts);
     return log && runs_read_file(joined, rewrite_row, joiner, error) &&
            row_log_finish(log, error) && file_remove_tree(joined, error);
+}
+
+static void read_next_step(Part *part)
+{
+    row_read_raw(part->steps, g_string_truncate(part->step, 0));
+}
+
+/* Each shard has its steps in the sweep's order, so a run's are the next in one of them. */
+static bool copy_steps(const Run *run, void *data, GError **error)
+{
+    Joiner *joiner = data;
+    Merge *merge = joiner->merge;
+    int64_t count = event_step_rows(event_named(run->key[KEY_EVENT]));
+    g_autoptr(GString) start = g_string_new(NULL);
+    runs_add_key(start, run->key);
+    csv_add_number(start, (double)run->seed);
+    Part *part = merge->parts;
+    for (int64_t step = 0; step < count; step++, read_next_step(part)) {
+        while (!g_str_has_prefix(part->step->str, start->str)) {
+            if (++part == merge->parts + merge->count) {
+                return fail_input(error, "no shard's " CHURN_NAME " has step %lld of this run",
+                                  (long long)step);
+            }
+        }
+        if (run->status == RUN_SKIPPED) {
+            runs_add_key(joiner->text, run->key);
+            runs_add_step(joiner->text, run->seed, step, &(Outcome){.status = RUN_SKIPPED},
+                          merge->metrics);
+        } else {
+            g_string_append(joiner->text, part->step->str);
+            drop_last_fields(joiner->text, part->metrics - merge->metrics);
+        }
+    }
+    return row_log_add(joiner->log, joiner->text, error);
+}
+
+/* Follows the joined runs.csv, which by now says what was skipped. */
+static bool join_steps(Joiner *joiner, const char *folder, GError **error)
+{
+    Merge *merge = joiner->merge;
+    if (!notes_find(merge->parts[0].manifest->digests, CHURN_NAME)) {
+        return true;
+    }
+    for (Part *part = merge->parts; part < merge->parts + merge->count; part++) {
+        g_autofree char *path = g_build_filename(part->folder, CHURN_NAME, NULL);
+        part->steps = fopen(path, "rbe");
+        if (!part->steps) {
+            return fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
+        }
+        part->step = g_string_new(NULL);
+        read_next_step(part); /* The header. */
+        read_next_step(part);
+    }
+    g_autoptr(RowLog) log = row_log_open(folder, ROWS_OF_STEPS, merge->metrics, error);
+    joiner->log = log;
+    return log && runs_read(folder, copy_steps, joiner, error) && row_log_finish(log, error);
 }
 
 /* Shard 1 has the files that come from the config and not from the rows. */
@@ -230,7 +294,8 @@ static bool copy_extras(const Part *first, const char *folder, GError **error)
         g_autofree char *name = g_path_get_basename(note->name);
         g_autofree char *from = g_build_filename(first->folder, name, NULL);
         g_autofree char *to = g_build_filename(folder, name, NULL);
-        if (!g_strv_contains((const char *[]){"runs.csv", SHARD_ORDER_NAME, NULL}, name) &&
+        if (!g_strv_contains((const char *[]){"runs.csv", CHURN_NAME, SHARD_ORDER_NAME, NULL},
+                             name) &&
             !file_copy(from, to, error)) {
             return false;
         }
@@ -278,6 +343,7 @@ bool merge_write(Merge *merge, const OutputFolder *output, int64_t counts[RUN_ST
     return join_rows(&joiner, output->stage, error) &&
            runs_read(output->stage, count_row, &joiner, error) &&
            (counts[RUN_TIMEOUT] == 0 || spread_timeouts(&joiner, output->stage, error)) &&
+           join_steps(&joiner, output->stage, error) &&
            copy_extras(&merge->parts[0], output->stage, error) &&
            write_manifest(merge, output, error);
 }

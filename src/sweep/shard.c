@@ -92,6 +92,9 @@ Batch *dealer_next(Dealer *dealer)
             batch->first_seed += hand->seeds;
         }
         batch->seed_count = hand->seeds;
+        if (dealer->shard.count > 1) {
+            batch->deciding_seed = batch->first_seed;
+        }
         if (batch_rows(batch) > 0) {
             batch->outcomes = g_renew(Outcome, batch->outcomes, batch_size(batch));
             return batch;

@@ -1,5 +1,6 @@
 #include "sweep/sweep.h"
 
+#include "sim/events/event_name.h"
 #include "sweep/pool.h"
 #include "sweep/progress.h"
 #include "sweep/shard.h"
@@ -23,6 +24,11 @@ typedef struct {
     int metrics; /* In each row. */
     int64_t *counts;
     int64_t runs_written;
+
+    RowLog *churn; /* NULL if no event ends in churn. */
+    GString *churn_text;
+    int64_t steps_to_keep; /* Of those that an earlier process wrote. */
+    bool steps_ran_out;
 } Sweep;
 
 static void feed_pool(Sweep *sweep)
@@ -36,9 +42,20 @@ static void feed_pool(Sweep *sweep)
             batch_free(batch);
             continue;
         }
-        sweep->runs_ahead += batch_size(batch);
+        sweep->runs_ahead += batch_outcomes_held(batch);
         sweep->batches_ahead++;
         pool_add(sweep->pool, batch);
+    }
+}
+
+/* From the step at which a run failed, each has the run's status. A skipped run keeps no step. */
+static void add_steps(Sweep *sweep, const GString *key, int64_t seed, const Outcome *run,
+                      const Outcome *steps, int64_t count)
+{
+    for (int64_t step = 0; step < count; step++) {
+        bool reached = run->status != RUN_SKIPPED && steps[step].status != RUN_SKIPPED;
+        g_string_append_len(sweep->churn_text, key->str, (gssize)key->len);
+        runs_add_step(sweep->churn_text, seed, step, reached ? &steps[step] : run, sweep->metrics);
     }
 }
 
@@ -63,6 +80,10 @@ static void add_cell(Sweep *sweep, const Batch *batch, guint event_in_batch)
         }
         g_string_append_len(sweep->text, key->str, (gssize)key->len);
         runs_add_outcome(sweep->text, seed, outcome, sweep->metrics);
+        if (batch->steps) {
+            add_steps(sweep, key, seed, outcome, *batch_steps(batch, event_in_batch, seed),
+                      event_step_rows(event));
+        }
         sweep->counts[outcome->status]++;
         sweep->runs_written++;
     }
@@ -73,13 +94,22 @@ static void add_batch(Sweep *sweep, const Batch *batch)
     for (guint e = 0; e < batch->event_count; e++) {
         add_cell(sweep, batch, e);
     }
-    sweep->runs_ahead -= batch_size(batch);
+    sweep->runs_ahead -= batch_outcomes_held(batch);
     sweep->batches_ahead--;
 }
 
+/* The first run whose steps did not all reach the disk is made again, with all that follow it. */
 static bool recall_row(const Run *run, void *data, G_GNUC_UNUSED GError **error)
 {
     Sweep *sweep = data;
+    if (sweep->churn) {
+        int64_t steps = sweep->steps_to_keep + event_step_rows(event_named(run->key[KEY_EVENT]));
+        sweep->steps_ran_out |= steps > sweep->churn->rows_found;
+        if (sweep->steps_ran_out) {
+            return true;
+        }
+        sweep->steps_to_keep = steps;
+    }
     timeouts_judge(sweep->timeouts, run);
     sweep->counts[run->status]++;
     sweep->runs_written++;
@@ -87,14 +117,30 @@ static bool recall_row(const Run *run, void *data, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static bool recall_rows(Sweep *sweep, const RowLog *rows, const Census *census, GError **error)
+static bool recall_rows(Sweep *sweep, RowLog *rows, const Census *census, GError **error)
 {
     if (rows->rows_found > census->runs) {
         return fail_input(error, "%s has more rows than the sweep; leave out --resume", rows->path);
     }
-    fprintf(stderr, "assignbench: resuming after %lld of %lld runs\n", (long long)rows->rows_found,
-            (long long)census->runs);
-    return runs_read_file(rows->path, recall_row, sweep, error);
+    if (rows->rows_found > 0) {
+        if (!runs_read_file(rows->path, recall_row, sweep, error)) {
+            return false;
+        }
+        fprintf(stderr, "assignbench: resuming after %lld of %lld runs\n",
+                (long long)sweep->runs_written, (long long)census->runs);
+    }
+    return row_log_keep(rows, sweep->runs_written, error) &&
+           (!sweep->churn || row_log_keep(sweep->churn, sweep->steps_to_keep, error));
+}
+
+static bool has_churn(const Config *config)
+{
+    for (guint e = 0; e < config->events->len; e++) {
+        if (event_ends_in(grid_event(config, e), EVENT_CHURN)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool sweep_run(const Config *config, const Census *census, const SweepOptions *options,
@@ -103,6 +149,12 @@ bool sweep_run(const Config *config, const Census *census, const SweepOptions *o
     g_autoptr(Timeouts) timeouts = timeouts_new(config, config->seed_count);
     g_autoptr(Dealer) dealer = dealer_new(config, options->shard);
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) churn_text = g_string_new(NULL);
+    g_autoptr(RowLog) churn = NULL;
+    if (has_churn(config) &&
+        !(churn = row_log_open(rows->folder, ROWS_OF_STEPS, rows->metrics, error))) {
+        return false;
+    }
     g_autoptr(Pool) pool = pool_new(config, options, timeouts, error);
     Sweep sweep = {.config = config,
                    .timeouts = timeouts,
@@ -110,8 +162,10 @@ bool sweep_run(const Config *config, const Census *census, const SweepOptions *o
                    .dealer = dealer,
                    .text = text,
                    .metrics = rows->metrics,
-                   .counts = counts};
-    if (!pool || (rows->rows_found > 0 && !recall_rows(&sweep, rows, census, error))) {
+                   .counts = counts,
+                   .churn = churn,
+                   .churn_text = churn_text};
+    if (!pool || !recall_rows(&sweep, rows, census, error)) {
         return false;
     }
     Progress progress = progress_start();
@@ -121,10 +175,11 @@ bool sweep_run(const Config *config, const Census *census, const SweepOptions *o
         if (batch) {
             add_batch(&sweep, batch);
         }
-        written = row_log_add(rows, text, error);
+        written =
+            (!churn || row_log_add(churn, churn_text, error)) && row_log_add(rows, text, error);
         progress_show(&progress, pool_cost_done(pool) / (census->cost - sweep.cost_passed),
                       sweep.runs_written, census->runs);
     }
     progress_erase(&progress);
-    return written;
+    return written && (!churn || row_log_finish(churn, error));
 }

@@ -48,7 +48,12 @@ static bool inherit(const OutputFolder *output, const char *from, Manifest *mani
 bool sweep_folder_begin(const OutputFolder *output, Manifest *manifest, bool resume, bool *finished,
                         GError **error)
 {
-    static const char *const PROGRESS[] = {"manifest.json", ROW_LOG_NAME, "runs.csv", "failures",
+    static const char *const PROGRESS[] = {"manifest.json",
+                                           "failures",
+                                           "runs.csv",
+                                           ("runs.csv" ROW_LOG_ENDING),
+                                           CHURN_NAME,
+                                           (CHURN_NAME ROW_LOG_ENDING),
                                            NULL};
     if (resume && has_manifest(output->stage)) {
         return inherit(output, output->stage, manifest, error) &&
@@ -99,7 +104,7 @@ bool sweep_folder_fill(const OutputFolder *output, Manifest *manifest, const Con
                        int64_t counts[RUN_STATUS_COUNT], GError **error)
 {
     g_autoptr(FailureLog) failures = failure_log_new(output, manifest);
-    g_autoptr(RowLog) rows = row_log_open(output->stage, METRIC_COUNT, error);
+    g_autoptr(RowLog) rows = row_log_open(output->stage, ROWS_OF_RUNS, METRIC_COUNT, error);
     SweepOptions logged = *options;
     logged.failures = failures;
     return rows && sweep_run(config, census, &logged, rows, counts, error) &&

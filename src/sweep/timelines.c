@@ -253,8 +253,9 @@ static bool find_typical(Replay *replay, Candidate *typical)
 static void add_cell(Replay *replay, GString *text)
 {
     Candidate typical;
-    if (event_is_replay(replay->event) || grid_obstacle(&replay->family.scenario, replay->event) ||
-        !find_typical(replay, &typical)) {
+    /* Churn has no one timeline: each step starts from rest, and churn.csv has their figures. */
+    if (event_is_replay(replay->event) || event_ends_in(replay->event, EVENT_CHURN) ||
+        grid_obstacle(&replay->family.scenario, replay->event) || !find_typical(replay, &typical)) {
         return;
     }
     g_autoptr(GString) prefix = g_string_new(NULL);

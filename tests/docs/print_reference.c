@@ -14,6 +14,7 @@ static const char *const ARGUMENT_FORMS[] = {
     [TAKES_WORKERS] = "[:N]",
     [TAKES_PARTITIONS] = ":PARTITIONS",
     [TAKES_SECONDS] = ":SECONDS",
+    [TAKES_STEPS] = ":N",
     [TAKES_STRATEGIES] = ":TARGET",
     [TAKES_SURGE_AND_UNAVAILABLE] = "[:SURGE/UNAVAILABLE]",
 };

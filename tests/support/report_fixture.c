@@ -14,7 +14,7 @@ void fixture_begin(const char *title)
     notes_add(manifest->shapes, "even", title);
     assert_true(file_make_folder("results", NULL) && manifest_write(manifest, "results", NULL));
     g_autoptr(GString) header = g_string_new(NULL);
-    runs_add_header(header, METRIC_COUNT);
+    runs_add_header(header, ROWS_OF_RUNS, METRIC_COUNT);
     write_text("results/runs.csv", header->str);
 }
 
@@ -40,7 +40,7 @@ void fixture_run(const char *format, ...)
     g_auto(GStrv) pairs = g_strsplit(all->str, "|", -1);
 
     g_autoptr(GString) header = g_string_new(NULL);
-    runs_add_header(header, METRIC_COUNT);
+    runs_add_header(header, ROWS_OF_RUNS, METRIC_COUNT);
     g_auto(GStrv) columns = g_strsplit(g_strchomp(header->str), ",", -1);
     g_autoptr(GString) row = g_string_new(NULL);
     for (char **column = columns; *column; column++) {

@@ -73,7 +73,7 @@ static void warn_of_larger_counts(const Advice *advice, const Option *advised)
 static bool is_history(EventKind kind)
 {
     return kind == EVENT_STAGGERED_START || kind == EVENT_ROLLING_RESTART ||
-           kind == EVENT_SURGE_RESTART || kind == EVENT_ROLLOUT;
+           kind == EVENT_SURGE_RESTART || kind == EVENT_ROLLOUT || kind == EVENT_CHURN;
 }
 
 /* The config's events on a group that formed one pod at a time; NULL if some have history. */

@@ -202,7 +202,7 @@ Outcome clock_play(Roster *roster, const Play *play)
     bool replays = script_step(play->script, play->from)->kind == STEP_REPLAY;
     g_autoptr(TrafficReplay) replay = replays ? replay_open(&world) : NULL;
     fleet_open(&world, play->script->roles);
-    int32_t second = script_phase_end(play->script, play->from);
+    int32_t second = script_phase_end(play->script, play->from, play->to);
     Deploy *deploy = replays ? NULL : deploy_begin(&world, play->script, play->from, second);
     Deploy *beside =
         second < play->to ? deploy_begin(&world, play->script, second, play->to) : NULL;

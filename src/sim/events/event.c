@@ -44,6 +44,9 @@ const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
                       "(`uniform` or `server-range`), or to `static` members."},
     [EVENT_REPLAY] = {"replay", TAKES_NOTHING, false,
                       "Traffic rises and falls over time, and an autoscaler may answer it."},
+    [EVENT_CHURN] = {"churn", TAKES_STEPS, false,
+                     "N times, one pod joins or leaves at random, and the group settles. Its size "
+                     "stays within a tenth of the start, rounded up. `churn.csv` has each step."},
 };
 
 bool event_ends_in(const Event *event, EventKind kind)
@@ -76,6 +79,18 @@ bool event_changes_assignor(const Event *event)
     return false;
 }
 
+int64_t event_step_rows(const Event *event)
+{
+    return event_ends_in(event, EVENT_CHURN)
+               ? (int64_t)event->phases[event->phase_count - 1].amount + 1
+               : 0;
+}
+
+int64_t churn_swing(int64_t running)
+{
+    return (running + 9) / 10;
+}
+
 int64_t phase_workers(const Phase *phase, int64_t running)
 {
     /* Without the allowance, 1.1% of 1,000 would round up to 12. */
@@ -100,6 +115,9 @@ int32_t replay_workers(const Scenario *scenario)
 
 static int64_t phase_steps(const Phase *phase, int64_t running)
 {
+    if (phase->kind == EVENT_CHURN) {
+        return (int64_t)phase->amount;
+    }
     if (phase->kind == EVENT_ROLLOUT) {
         RolloutPace pace = phase_rollout(phase, running);
         return 2 * MAX(1, running / (pace.surge + pace.unavailable));
@@ -147,6 +165,12 @@ static void follow_phase(const Phase *phase, const Shape *shape, Headcount *runn
     case EVENT_CRASH:
         running->most -= amount;
         running->fewest -= amount_if_fewest;
+        running->uneven_racks = true;
+        break;
+    case EVENT_CHURN:
+        reach->roles += (running->rack_lost ? 2 : 1) * churn_swing(running->most);
+        running->most += churn_swing(running->most);
+        running->fewest = MAX(1, running->fewest - churn_swing(running->fewest));
         running->uneven_racks = true;
         break;
     case EVENT_ZONE_LOSS:

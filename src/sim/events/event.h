@@ -29,6 +29,7 @@ typedef enum {
     EVENT_ROLLOUT,
     EVENT_BROKER_RESTART,
     EVENT_REPLAY,
+    EVENT_CHURN,
     EVENT_KIND_COUNT,
 } EventKind;
 
@@ -38,6 +39,7 @@ typedef enum {
     TAKES_WORKERS, /* A count or a percentage; 1 if left out. */
     TAKES_PARTITIONS,
     TAKES_SECONDS,
+    TAKES_STEPS,
     TAKES_STRATEGIES,
     TAKES_SURGE_AND_UNAVAILABLE,
 } EventArgument;
@@ -66,6 +68,7 @@ typedef struct {
 
 enum {
     MAX_PHASES = 16,
+    MAX_CHURN_STEPS = 100000,
 };
 
 /* `A then B`. The first phase, and no other, forms the group; only the last is measured. */
@@ -85,6 +88,12 @@ bool event_ends_in(const Event *event, EventKind kind);
 bool event_has(const Event *event, EventKind kind);
 bool event_is_replay(const Event *event);
 bool event_changes_assignor(const Event *event); /* A switch to static members does not. */
+
+/* The rows of churn.csv for one run: N + 1 if the event ends in churn:N, and otherwise 0. */
+int64_t event_step_rows(const Event *event);
+
+/* How far churn takes a group's size above or below this start: a tenth, rounded up. */
+int64_t churn_swing(int64_t running);
 
 /* The most workers that a replay can have. */
 int32_t replay_workers(const Scenario *scenario);

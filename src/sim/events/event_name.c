@@ -79,6 +79,10 @@ static bool read_argument(const Client *client, const char *argument, Phase *pha
     case TAKES_SECONDS:
         return argument ? scalar_positive(argument, MAX_STALL_S, &phase->amount, error)
                         : fail_input(error, "stall needs a number of seconds, as in stall:60");
+    case TAKES_STEPS:
+        return argument
+                   ? read_count(argument, MAX_CHURN_STEPS, phase, error)
+                   : fail_input(error, "churn needs a number of joins and leaves, as in churn:200");
     case TAKES_SURGE_AND_UNAVAILABLE:
         return read_rollout(argument ? argument : "25%/25%", phase, error);
     case TAKES_STRATEGIES:
@@ -137,6 +141,10 @@ static bool check_during(const Phase *first, const Phase *second, GError **error
                     second->kind == EVENT_ADD_TOPIC;
     if (first->kind == second->kind) {
         return fail_input(error, "%s cannot happen during itself", name);
+    }
+    if (second->kind == EVENT_CHURN) {
+        return fail_input(error, "the group settles after each step of churn, so nothing happens "
+                                 "during it; write \"then\"");
     }
     return !reshapes || fail_input(error, "%s is over at once, so put it before \"during\"", name);
 }

@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     RunStatus status;
     AbMetrics after;
+    int32_t topics;
     double load_imbalance;   /* NaN without traffic. */
     double utilisation;      /* NaN without traffic and throughput. */
     double rest_utilisation; /* The same once the group had formed; see load_at_rest(). */

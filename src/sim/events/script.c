@@ -26,11 +26,19 @@ typedef struct {
     int32_t role_count;
     int32_t rack_count;
     int32_t replay_workers;
+    gsl_rng *random;
 } Writer;
 
 static int32_t *running_from(const Writer *writer, int32_t position)
 {
     return &g_array_index(writer->running, int32_t, position);
+}
+
+static void swap_workers(const Writer *writer, int32_t position, int32_t other)
+{
+    int32_t worker = *running_from(writer, position);
+    *running_from(writer, position) = *running_from(writer, other);
+    *running_from(writer, other) = worker;
 }
 
 /* A step for `count` of the running workers, from `position` on. */
@@ -131,14 +139,34 @@ static void add_zone_loss_step(Writer *writer)
     }
     for (int32_t i = 0, victims = 0; i < running; i++) {
         if (rack_at(writer, i) == fullest) {
-            int32_t victim = *running_from(writer, i);
-            *running_from(writer, i) = *running_from(writer, victims);
-            *running_from(writer, victims++) = victim;
+            swap_workers(writer, i, victims++);
         }
     }
     writer->script->lost_rack = fullest;
     add_step(writer, STEP_CRASH, 0, workers[fullest]);
     g_array_remove_range(writer->running, 0, workers[fullest]);
+}
+
+/* The further the size is from its start, the likelier is a step back towards it. A worker that has
+ * left may join again, so that a step costs the same however many came before it. Those that are
+ * stopped stand behind those that run. */
+static void add_churn_steps(Writer *writer)
+{
+    int32_t size = (int32_t)writer->running->len;
+    int32_t swing = (int32_t)churn_swing(size);
+    int32_t fewest = MAX(1, size - swing);
+    int32_t most = size + swing;
+    add_workers(writer, swing);
+    for (int32_t step = 0; step < (int32_t)writer->phase->amount; step++) {
+        if (random_below(writer->random, most - fewest) < most - size) {
+            swap_workers(writer, size, size + random_below(writer->random, most - size));
+            add_step(writer, STEP_JOIN, size++, 1);
+        } else {
+            swap_workers(writer, size - 1, random_below(writer->random, size));
+            add_step(writer, STEP_LEAVE, --size, 1);
+        }
+    }
+    g_array_set_size(writer->running, size);
 }
 
 static void write_phase(Writer *writer)
@@ -204,15 +232,18 @@ static void write_phase(Writer *writer)
         add_workers(writer, writer->replay_workers - running);
         add_step(writer, STEP_REPLAY, 0, writer->replay_workers);
         break;
+    case EVENT_CHURN:
+        add_churn_steps(writer);
+        break;
     case EVENT_KIND_COUNT:
         g_assert_not_reached();
     }
 }
 
-int32_t script_phase_end(const Script *script, int32_t step)
+int32_t script_phase_end(const Script *script, int32_t step, int32_t limit)
 {
     const Phase *phase = script_step(script, step)->phase;
-    while (step < (int32_t)script->steps->len && script_step(script, step)->phase == phase) {
+    while (step < limit && script_step(script, step)->phase == phase) {
         step++;
     }
     return step;
@@ -233,10 +264,10 @@ void script_write(Script *script, const Scenario *scenario, const Event *event)
     add_workers(&writer, scenario->consumers);
 
     Random storage;
-    gsl_rng *order = random_stream(&storage, key_with_text(scenario_worker_key(scenario), "order"));
+    writer.random = random_stream(&storage, key_with_text(scenario_worker_key(scenario), "order"));
     for (int i = 0; i < event->phase_count; i++) {
         writer.phase = &event->phases[i];
-        random_shuffle(order, running_from(&writer, 0), (int32_t)running->len);
+        random_shuffle(writer.random, running_from(&writer, 0), (int32_t)running->len);
         if (i == 0 || !event->phases[i - 1].during) {
             script->measured_from = (int32_t)script->steps->len;
         }

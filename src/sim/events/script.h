@@ -54,8 +54,8 @@ static inline const Step *script_step(const Script *script, int32_t number)
     return &g_array_index(script->steps, Step, number);
 }
 
-/* The step after the last of this step's phase. */
-int32_t script_phase_end(const Script *script, int32_t step);
+/* The step after the last of this step's phase, or `limit` if that comes first. */
+int32_t script_phase_end(const Script *script, int32_t step, int32_t limit);
 
 static inline const int32_t *script_actors(const Script *script, const Step *step)
 {
