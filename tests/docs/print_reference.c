@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "answer/finding.h"
 #include "io/table.h"
 #include "results/columns.h"
 #include "sim/events/event.h"
@@ -17,6 +18,17 @@ static const char *const ARGUMENT_FORMS[] = {
     [TAKES_STEPS] = ":N",
     [TAKES_STRATEGIES] = ":TARGET",
     [TAKES_SURGE_AND_UNAVAILABLE] = "[:SURGE/UNAVAILABLE]",
+};
+
+static const struct {
+    const char *region;
+    FindingSource source;
+} FINDING_TABLES[] = {
+    {"causes", GIVEN_AS_CAUSE},
+    {"findings of run", GIVEN_BY_RUN},
+    {"findings of inspect", GIVEN_BY_INSPECT},
+    {"findings of trend", GIVEN_BY_TREND},
+    {"findings of hunt", GIVEN_BY_HUNT},
 };
 
 static void start_row(Table *table, const char *name)
@@ -82,6 +94,23 @@ static Table *settings_table(void)
     return table;
 }
 
+/* A kind that several commands give stands once, in the first of their tables. */
+static Table *findings_table(FindingSource source, unsigned printed_sources)
+{
+    Table *table = table_new(2);
+    table_add_headings(table, (const char *const[]){"Id", "Meaning", NULL});
+    for (FindingId id = KIND_NONE + 1; id < KIND_COUNT; id++) {
+        const FindingKind *kind = &FINDING_KINDS[id];
+        if ((kind->sources & source) && !(kind->sources & printed_sources)) {
+            bool is_shared = (kind->sources & GIVEN_BY_RUN) && kind->sources != GIVEN_BY_RUN;
+            const char *also = source == GIVEN_BY_RUN ? "Also in `inspect`." : "Also in `run`.";
+            start_row(table, kind->id);
+            add_meaning(table, kind->id, kind->meaning, is_shared ? also : NULL);
+        }
+    }
+    return table;
+}
+
 static void fill_region(GString *page, const char *name, Table *owned_table)
 {
     g_autoptr(Table) table = owned_table;
@@ -113,5 +142,11 @@ int main(int argc, char **argv)
     fill_region(page, "events", events_table());
     fill_region(page, "metrics", metrics_table());
     fill_region(page, "settings", settings_table());
+    unsigned printed_sources = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(FINDING_TABLES); i++) {
+        FindingSource source = FINDING_TABLES[i].source;
+        fill_region(page, FINDING_TABLES[i].region, findings_table(source, printed_sources));
+        printed_sources |= source;
+    }
     return fputs(page->str, stdout) < 0 || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
