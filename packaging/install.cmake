@@ -15,12 +15,15 @@ foreach(folder configs bench)
   endif()
 endforeach()
 
+# The man page comes with the binary, so that an install works after building that target alone.
 add_custom_command(
-  OUTPUT assignbench.1
+  TARGET assignbench POST_BUILD
   COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-manual $<TARGET_FILE:assignbench> assignbench.1
-  DEPENDS assignbench packaging/write-manual packaging/assignbench.1.in
+  BYPRODUCTS assignbench.1
   VERBATIM)
-add_custom_target(manual ALL DEPENDS assignbench.1)
+set_property(TARGET assignbench APPEND PROPERTY LINK_DEPENDS
+             ${PROJECT_SOURCE_DIR}/packaging/write-manual
+             ${PROJECT_SOURCE_DIR}/packaging/assignbench.1.in)
 
 install(TARGETS assignbench assignbench_library)
 install(DIRECTORY include/assignbench TYPE INCLUDE)

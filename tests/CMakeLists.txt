@@ -27,7 +27,6 @@ if(ASSIGNBENCH_SANITIZE)
 endif()
 target_compile_definitions(install_install PRIVATE BINARY_DIR="${PROJECT_BINARY_DIR}"
                            CMAKE_COMMAND="${CMAKE_COMMAND}" C_COMPILER="${compiler}")
-add_dependencies(install_install manual)
 
 add_executable(print-reference docs/print_reference.c)
 target_link_libraries(print-reference PRIVATE assignbench_tool)
