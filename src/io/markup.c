@@ -42,11 +42,11 @@ void markdown_append_code(GString *markdown, const char *text, bool in_table)
 typedef struct {
     gunichar character;
     const char *latex;
-} Spelling;
+} LatexSpelling;
 
 /* `[` and `*` are in braces because, at the start of a row, they would be read as arguments of the
  * command that ends the row before. */
-static const Spelling SIGNS[] = {
+static const LatexSpelling SIGNS[] = {
     {'#', "\\#"},
     {'$', "\\$"},
     {'%', "\\%"},
@@ -95,13 +95,13 @@ static const Spelling SIGNS[] = {
 };
 
 /* Unicode's combining marks, and the commands that put them on a letter. */
-static const Spelling ACCENTS[] = {
+static const LatexSpelling ACCENTS[] = {
     {0x300, "\\`"}, {0x301, "\\'"}, {0x302, "\\^"},  {0x303, "\\~"}, {0x304, "\\="},
     {0x306, "\\u"}, {0x307, "\\."}, {0x308, "\\\""}, {0x30A, "\\r"}, {0x30B, "\\H"},
     {0x30C, "\\v"}, {0x327, "\\c"}, {0, NULL},
 };
 
-static const char *spelling_of(const Spelling *spellings, gunichar character)
+static const char *spelling_of(const LatexSpelling *spellings, gunichar character)
 {
     while (spellings->latex && spellings->character != character) {
         spellings++;

@@ -242,9 +242,9 @@ typedef struct {
     void (*add_cell)(GString *row, const TableCell *cell);
     void (*end_row)(GString *row, const Table *table, bool is_heading);
     const char *end;
-} Writer;
+} TableWriter;
 
-static const Writer WRITERS[] = {
+static const TableWriter WRITERS[] = {
     [TABLE_TEXT] = {NULL, text_cell, text_end_row, ""},
     [TABLE_MARKDOWN] = {NULL, markdown_cell, markdown_end_row, ""},
     [TABLE_LATEX] = {latex_begin, latex_cell, latex_end_row, "\\bottomrule\n\\end{tabular}\n"},
@@ -253,7 +253,7 @@ static const Writer WRITERS[] = {
 };
 
 /* Replaces `row` with row number `index`, whose cells start at `*at`. */
-static void write_row(GString *row, const Table *table, const Writer *writer, guint index,
+static void write_row(GString *row, const Table *table, const TableWriter *writer, guint index,
                       const char **at)
 {
     TableCell cell = {.is_heading = table->has_headings && index == 0};
@@ -269,7 +269,7 @@ static void write_row(GString *row, const Table *table, const Writer *writer, gu
 
 void table_append_to(GString *text, const Table *table, TableFormat format)
 {
-    const Writer *writer = &WRITERS[format];
+    const TableWriter *writer = &WRITERS[format];
     if (writer->begin) {
         writer->begin(text, table);
     }

@@ -85,6 +85,13 @@ Amount amount_percent(double share)
     return text;
 }
 
+Amount amount_times(double multiple)
+{
+    Amount words;
+    g_snprintf(words.text, sizeof words.text, "%.4g×", multiple);
+    return words;
+}
+
 Amount amount_duration(double seconds)
 {
     static const struct {

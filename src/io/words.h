@@ -31,6 +31,9 @@ Amount amount_whole(int64_t value);
 /* A share of 0.857 is "86%". */
 Amount amount_percent(double share);
 
+/* A multiple: "1.5×". */
+Amount amount_times(double multiple);
+
 /* A wait, roughly: "0.4 s", "95 s", "7.3 min", "3.5 h", "12 days". */
 Amount amount_duration(double seconds);
 

@@ -4,6 +4,7 @@
 
 #include "io/table.h"
 #include "io/text.h"
+#include "report/autoscaling/policy_report.h"
 #include "report/capacity/advice_view.h"
 #include "report/page/answer.h"
 
@@ -43,101 +44,95 @@ static Chart *scorecard_chart(const Report *report, const ShapeReview *shape)
     return chart;
 }
 
-static void end_answer(const Report *report, const ShapeReview *shape)
+/* Adds the shape's scorecard to the view, and writes it. */
+static void write_with_scorecard(const Report *report, const ShapeReview *shape, AnswerView view)
 {
-    if (shape->question == QUESTION_CAPACITY) {
-        advice_end_answer(report, shape->advice);
-        return;
-    }
     g_autoptr(Chart) chart = report->charts ? scorecard_chart(report, shape) : NULL;
-    const char *svg =
-        chart ? chart_folder_add(report->charts, chart, shape->name, "verdict") : NULL;
-    answer_end(report->page, svg, chart ? chart->title : NULL, shape->answer->assumptions);
-}
-
-static void write_highlights(Page *page, const GPtrArray *highlights)
-{
-    for (guint i = 0; i < highlights->len; i++) {
-        const Finding *finding = highlights->pdata[i];
-        bool is_problem = finding->level == FINDING_PROBLEM;
-        if (i == 0 || finding->level != ((const Finding *)highlights->pdata[i - 1])->level) {
-            page_markup(page, "<h3>%s</h3>\n", is_problem ? "Beware" : "Good to know");
-        }
-        answer_brief_finding(page, finding, i == 0 && is_problem);
+    if (chart) {
+        view.svg_path = chart_folder_add(report->charts, chart, shape->name, "verdict");
+        view.chart_title = chart->title;
     }
+    answer_write(report->page, &view);
 }
 
-static void write_overview(const Report *report)
+static Table *verdicts_overview(const Report *report)
 {
     const GPtrArray *shapes = report->review->urgent_first;
-    g_autoptr(Table) table = table_new(3);
+    Table *table = table_new(3);
     table_add_headings(table, (const char *[]){"shape", "topics", "verdict", NULL});
     for (guint i = 0; i < MIN(shapes->len, SHAPES_LISTED); i++) {
         const ShapeReview *shape = shapes->pdata[i];
+        const Finding *verdict = shape->answer->verdict;
         table_start_row(table);
         table_add_styled(table, CELL_LABEL, shape->name);
         table_add(table, "%s", report_shape_text(report, shape->cells));
-        table_add_styled(
-            table, shape->answer->verdict->level == FINDING_PROBLEM ? CELL_FAILED : CELL_PLAIN,
-            shape->answer->verdict->title);
+        table_add_styled(table, verdict->level == FINDING_PROBLEM ? CELL_FAILED : CELL_PLAIN,
+                         verdict->title);
     }
-    page_table(report->page, table);
-    if (shapes->len > SHAPES_LISTED) {
-        page_note(report->page, "findings.json has all %u shapes.", shapes->len);
-    }
+    return table;
 }
 
-static bool has_steps(const ShapeReview *shape)
+static AnswerView view_of_sweep(const Review *review)
 {
-    return shape->answer->steps->len > 0;
+    return (AnswerView){
+        .answer = review->answer,
+        .tag = client_tag(review),
+        .printed = review->lead->question == QUESTION_PAUSE ? PRINT_STEPS : PRINT_REMEDY,
+        .highlights = review->highlights,
+    };
 }
 
-/* Where there are steps, they take the place of the remedy's first line, which sums them up. */
-static void begin_answer(const Report *report, const ShapeReview *shape, const Finding *verdict)
+static void write_several_shapes(const Report *report)
 {
-    bool is_own = verdict == shape->answer->verdict || report->review->shapes->len == 1;
-    answer_verdict(report->page, verdict, client_tag(report->review));
-    answer_begin_actions(report->page);
-    if (shape->question == QUESTION_CAPACITY && is_own) {
-        advice_write_actions(report->page, shape->advice);
-    } else if (has_steps(shape)) {
-
-        steps_write(report->page, shape->answer->steps);
-        page_paragraphs(report->page, verdict->caveats->str);
-    } else {
-        page_paragraphs(report->page, verdict->remedy->str);
-        page_paragraphs(report->page, verdict->caveats->str);
+    const Review *review = report->review;
+    guint shapes = review->shapes->len;
+    bool is_capacity = review->lead->question == QUESTION_CAPACITY;
+    g_autoptr(Table) overview =
+        is_capacity ? advice_overview(review, SHAPES_LISTED) : verdicts_overview(report);
+    g_autofree char *note =
+        shapes > SHAPES_LISTED ? g_strdup_printf("findings.json has all %u shapes.", shapes) : NULL;
+    AnswerView view = view_of_sweep(review);
+    if (is_capacity || shapes <= SHAPES_BESIDE_CHART) {
+        view.table = overview;
+        view.table_note = note;
+    }
+    if (is_capacity) {
+        answer_write_summary(report->page, &view);
+        page_markup(report->page, "<h3>%s</h3>\n", review->lead->name);
+        opening_write_shape(report, review->lead);
+        return;
+    }
+    write_with_scorecard(report, review->lead, view);
+    if (!view.table) {
+        page_table(report->page, overview);
+    }
+    if (note) {
+        page_note(report->page, "%s", note);
     }
 }
 
 void opening_write(const Report *report)
 {
     const Review *review = report->review;
-    guint shapes = review->shapes->len;
-    bool is_capacity = review->lead->question == QUESTION_CAPACITY;
-    if (shapes > 1 && is_capacity) {
-        answer_verdict(report->page, review->answer->verdict, client_tag(review));
-        advice_write_overview(report);
-        write_highlights(report->page, review->highlights);
-        page_markup(report->page, "<h3>%s</h3>\n", review->lead->name);
-        opening_write_shape(report, review->lead);
-        return;
-    }
-    begin_answer(report, review->lead, review->answer->verdict);
-    if (shapes > 1 && shapes <= SHAPES_BESIDE_CHART) {
-        write_overview(report);
-    }
-    write_highlights(report->page, review->highlights);
-    end_answer(report, review->lead);
-    if (shapes > SHAPES_BESIDE_CHART) {
-        write_overview(report);
+    if (review->policies->len > 0) {
+        policy_report_write(report);
+    } else if (review->shapes->len > 1) {
+        write_several_shapes(report);
+    } else if (review->lead->question == QUESTION_CAPACITY) {
+        advice_write(report, review->lead->advice, client_tag(review), review->highlights);
+    } else {
+        write_with_scorecard(report, review->lead, view_of_sweep(review));
     }
 }
 
 void opening_write_shape(const Report *report, const ShapeReview *shape)
 {
-    begin_answer(report, shape, shape->answer->verdict);
-    end_answer(report, shape);
+    const char *tag = client_tag(report->review);
+    if (shape->question == QUESTION_CAPACITY) {
+        advice_write(report, shape->advice, tag, NULL);
+    } else {
+        write_with_scorecard(report, shape, (AnswerView){.answer = shape->answer, .tag = tag});
+    }
 }
 
 static void print_overview(const GPtrArray *shapes, FILE *out)
@@ -158,41 +153,18 @@ static void print_overview(const GPtrArray *shapes, FILE *out)
     }
 }
 
-/* The lines to paste are not wrapped. */
-static void print_steps(const Finding *verdict, const GArray *steps, FILE *out)
-{
-    for (guint i = 0; i < steps->len; i++) {
-        const AnswerStep *step = &g_array_index(steps, AnswerStep, i);
-        g_autofree char *label = steps->len > 1 ? g_strdup_printf("%u. ", i + 1) : g_strdup("=> ");
-        g_auto(GStrv) lines = g_strsplit(step->paste, "\n", -1);
-        text_print_wrapped(out, label, step->text);
-        for (char **line = lines; *line; line++) {
-            text_print(out, "     %s\n", *line);
-        }
-    }
-    g_auto(GStrv) paragraphs = g_strsplit(verdict->caveats->str, "\n", -1);
-    for (guint i = 0; i < g_strv_length(paragraphs); i++) {
-        text_print_wrapped(out, "   ", paragraphs[i]);
-    }
-}
-
 void opening_print(const Report *report, FILE *out)
 {
     const Review *review = report->review;
-    if (review->shapes->len == 1 && review->lead->question == QUESTION_CAPACITY) {
-        answer_print_verdict(out, review->answer->verdict, client_tag(review));
-        advice_print(review->lead->advice, out);
-    } else if (review->lead->question == QUESTION_PAUSE && has_steps(review->lead)) {
-        answer_print_verdict(out, review->answer->verdict, client_tag(review));
-        print_steps(review->answer->verdict, review->lead->answer->steps, out);
+    if (review->policies->len > 0) {
+        policy_report_print(report, out);
+    } else if (review->shapes->len == 1 && review->lead->question == QUESTION_CAPACITY) {
+        advice_print(out, review->lead->advice, client_tag(review), review->highlights);
     } else {
-        answer_print(out, review->answer->verdict, client_tag(review));
-    }
-    for (guint i = 0; i < review->highlights->len; i++) {
-        const Finding *finding = review->highlights->pdata[i];
-        text_print_wrapped(out, finding->level == FINDING_PROBLEM ? "!! " : " * ", finding->title);
-    }
-    if (review->shapes->len > 1) {
-        print_overview(review->urgent_first, out);
+        AnswerView view = view_of_sweep(review);
+        answer_print(out, &view);
+        if (review->shapes->len > 1) {
+            print_overview(review->urgent_first, out);
+        }
     }
 }

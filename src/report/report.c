@@ -2,7 +2,6 @@
 
 #include "io/text.h"
 #include "io/words.h"
-#include "report/autoscaling/policy_report.h"
 #include "report/capacity/capacity_files.h"
 #include "report/capacity/capacity_section.h"
 #include "report/opening.h"
@@ -39,7 +38,8 @@ static void write_findings(const Report *report)
 /* A replay's figures on balance are only of its last moment, and not worth a chart. */
 static bool has_only_replays(const CellTable *table)
 {
-    return table->levels[KEY_EVENT]->len == 1 && cell_is_a_replay(table, table->cells->pdata[0]);
+    return table->levels[KEY_EVENT]->len == 1 &&
+           event_is_replay(cell_event(table, table->cells->pdata[0]));
 }
 
 static void write_comparison(const Report *report)
@@ -139,18 +139,9 @@ static void write_provenance(const Report *report)
               manifest->cores, manifest->jobs);
 }
 
-static void write_opening(const Report *report)
-{
-    if (report->review->policies->len > 0) {
-        policy_report_write(report);
-    } else {
-        opening_write(report);
-    }
-}
-
 /* In the page's order. */
 static Section *const SECTIONS[] = {
-    write_opening,  capacity_write, write_findings, clock_costs_write, write_comparison,
+    opening_write,  capacity_write, write_findings, clock_costs_write, write_comparison,
     failures_write, write_shapes,   write_skipped,  write_provenance,
 };
 
@@ -179,13 +170,10 @@ static void print_path(FILE *out, const char *folder, const char *name)
 
 static void print_results(FILE *out, const char *folder, const Report *report, bool has_charts)
 {
+    opening_print(report, out);
+    fputc('\n', out);
     if (report->review->policies->len > 0) {
-        policy_report_print(report, out);
-        fputc('\n', out);
         print_path(out, folder, AUTOSCALING_NAME);
-    } else {
-        opening_print(report, out);
-        fputc('\n', out);
     }
     const ShapeReview *lead = report->review->lead;
     if (lead->advice && *lead->advice->config_path) {

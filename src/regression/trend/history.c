@@ -124,7 +124,7 @@ History *history_read(char **folders, StepRule rule, GError **error)
     return g_steal_pointer(&history);
 }
 
-const Finding *history_verdict(const History *history, GPtrArray *findings)
+static Finding *verdict_of(const History *history)
 {
     const GArray *shifts = history->shifts;
     guint losses = 0;
@@ -136,8 +136,8 @@ const Finding *history_verdict(const History *history, GPtrArray *findings)
     Finding *verdict = NULL;
     if (losses > undone) {
         const Shift *worst = &g_array_index(shifts, Shift, 0);
-        verdict = findings_add(
-            findings, KIND_STEPS_FOR_THE_WORSE, FINDING_PROBLEM,
+        verdict = finding_new(
+            KIND_STEPS_FOR_THE_WORSE, FINDING_PROBLEM,
             "%s for the worse, the largest in %s from %s", amount_of(losses - undone, "step").text,
             metric_column(worst->metric)->name, history_snapshot(history, worst->at)->label);
         const StoredResult *before = history_snapshot(history, worst->at - 1);
@@ -149,9 +149,9 @@ const Finding *history_verdict(const History *history, GPtrArray *findings)
             "  assignbench compare %s %s",
             before->label, after->label, old_folder, new_folder);
     } else {
-        verdict = findings_add(findings, KIND_NO_STEP_FOR_THE_WORSE,
-                               history->warnings->len > 0 ? FINDING_NOTE : FINDING_FINE,
-                               "No step for the worse%s", undone > 0 ? " remains" : "");
+        verdict = finding_new(KIND_NO_STEP_FOR_THE_WORSE,
+                              history->warnings->len > 0 ? FINDING_NOTE : FINDING_FINE,
+                              "No step for the worse%s", undone > 0 ? " remains" : "");
         say(verdict->remedy, "Nothing.");
     }
     say(verdict->evidence, "%s in %s over %s; %u for the better.",
@@ -162,4 +162,16 @@ const Finding *history_verdict(const History *history, GPtrArray *findings)
             amount_of(undone, "step").text);
     }
     return verdict;
+}
+
+Answer *history_answer(const History *history)
+{
+    Answer *answer =
+        answer_new(history_snapshot(history, history->snapshots->len - 1)->manifest->title);
+    answer_decide(answer, verdict_of(history));
+    words_add(answer->assumptions, "A change in time must last to count, so one in the latest "
+                                   "results may not show yet.");
+    words_add(answer->assumptions,
+              "Times can be compared only between results from the same kind of machine.");
+    return answer;
 }

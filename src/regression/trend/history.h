@@ -2,7 +2,7 @@
 #ifndef REGRESSION_TREND_HISTORY_H
 #define REGRESSION_TREND_HISTORY_H
 
-#include "answer/finding.h"
+#include "answer/answer.h"
 #include "regression/verdicts.h"
 #include "results/manifest.h"
 
@@ -64,8 +64,8 @@ static inline bool shift_is_loss(const Shift *shift)
     return (shift->after - shift->before) * (int)metric_column(shift->metric)->better > 0;
 }
 
-/* Adds the one finding that sums the history up, and returns it. */
-const Finding *history_verdict(const History *history, GPtrArray *findings);
+/* Sums the history up. Its subject is the title of the latest result. */
+Answer *history_answer(const History *history);
 
 /* The stages of history_read(), in tracks.c and shifts.c. Each adds its own warnings. */
 bool history_read_tracks(History *history, GError **error);

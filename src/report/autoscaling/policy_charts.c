@@ -15,14 +15,14 @@ typedef enum {
 #define ADVISED_COLOUR "#0072B2"
 #define SHORTEST_WAIT_SHOWN 0.1 /* The axis is logarithmic. */
 
-static void add_column(Series *series, const PolicyAdvice *answer, const GArray *day,
+static void add_column(Series *series, const PolicyAdvice *advice, const GArray *day,
                        DayColumn column)
 {
     size_t slices = day ? day->len : 0;
-    double begins = fmax(0, answer->begins_s) / 3600;
+    double begins = fmax(0, advice->begins_s) / 3600;
     double value = 0;
     for (size_t i = 0; i < slices; i++) {
-        double hour = begins + answer->hours * (double)i / (double)MAX(1, slices - 1);
+        double hour = begins + advice->hours * (double)i / (double)MAX(1, slices - 1);
         double so_far = column == DAY_REBALANCES ? value : 0;
         const DaySlice *slice = &g_array_index(day, DaySlice, i);
         const double columns[] = {slice->traffic, slice->capacity, slice->pods, slice->delay,
@@ -32,39 +32,39 @@ static void add_column(Series *series, const PolicyAdvice *answer, const GArray 
     }
 }
 
-static Panel *add_strip(Chart *chart, const char *title, const PolicyAdvice *answer,
+static Panel *add_strip(Chart *chart, const char *title, const PolicyAdvice *advice,
                         DayColumn column)
 {
     Panel *panel = chart_add_panel(chart, title);
-    const GArray *contenders = answer->contenders;
+    const GArray *contenders = advice->contenders;
     if (column == DAY_CAPACITY) {
         add_column(panel_add_series(panel, "traffic", (Style){.colour = "#9AA5B1", .guide = true}),
-                   answer, policy_figures_at(contenders, 0)->day, DAY_TRAFFIC);
+                   advice, policy_figures_at(contenders, 0)->day, DAY_TRAFFIC);
     }
     for (guint i = 0; i < contenders->len; i++) {
         const GArray *day = policy_figures_at(contenders, i)->day;
         Style style = {.colour = i == 0 ? TODAY_COLOUR : ADVISED_COLOUR};
         if (day) {
-            add_column(panel_add_series(panel, i == 0 ? "today" : "advised", style), answer, day,
+            add_column(panel_add_series(panel, i == 0 ? "today" : "advised", style), advice, day,
                        column);
         }
     }
     return panel;
 }
 
-Chart *policy_day_chart(const PolicyAdvice *answer, const char *subject)
+Chart *policy_day_chart(const PolicyAdvice *advice)
 {
-    g_autofree char *title = g_strdup_printf("%s, hour by hour", subject);
+    g_autofree char *title = g_strdup_printf("%s, hour by hour", advice->answer->subject);
     Chart *chart =
         chart_new(CHART_STRIPS, title, "One replay of each policy, with the same traffic");
     chart->width = KEY_CHART_WIDTH;
-    add_strip(chart, "Traffic, and what the pods can clear (records/s)", answer, DAY_CAPACITY);
-    add_strip(chart, "Pods", answer, DAY_PODS);
-    Panel *waits = add_strip(chart, "Longest wait (s)", answer, DAY_DELAY);
-    if (answer->delay_target_s > 0) {
-        panel_add_mark(waits, NAN, answer->delay_target_s, "dashed: the target");
+    add_strip(chart, "Traffic, and what the pods can clear (records/s)", advice, DAY_CAPACITY);
+    add_strip(chart, "Pods", advice, DAY_PODS);
+    Panel *waits = add_strip(chart, "Longest wait (s)", advice, DAY_DELAY);
+    if (advice->delay_target_s > 0) {
+        panel_add_mark(waits, NAN, advice->delay_target_s, "dashed: the target");
     }
-    add_strip(chart, "Rebalances so far", answer, DAY_REBALANCES);
+    add_strip(chart, "Rebalances so far", advice, DAY_REBALANCES);
     return chart;
 }
 
@@ -102,11 +102,11 @@ static void add_cloud(Series *series, const GArray *tried, bool scaled, bool fla
     g_array_append_vals(all, points->data, points->len);
 }
 
-Chart *policy_frontier_chart(const PolicyAdvice *answer, const char *subject)
+Chart *policy_frontier_chart(const PolicyAdvice *advice)
 {
-    const GArray *tried = answer->tried;
-    g_autofree char *title =
-        g_strdup_printf("%s: what each policy costs, and how long records wait", subject);
+    const GArray *tried = advice->tried;
+    g_autofree char *title = g_strdup_printf(
+        "%s: what each policy costs, and how long records wait", advice->answer->subject);
     g_autoptr(Chart) chart = chart_new(CHART_LINES, title,
                                        "Lower and further left is better. No policy that was tried "
                                        "beats one on the frontier in both.");
@@ -131,9 +131,9 @@ Chart *policy_frontier_chart(const PolicyAdvice *answer, const char *subject)
         }
     }
     g_autofree char *target =
-        g_strconcat("target: ", amount_duration(answer->delay_target_s).text, NULL);
-    panel_add_mark(panel, NAN, answer->delay_target_s, target);
-    const GArray *contenders = answer->contenders;
+        g_strconcat("target: ", amount_duration(advice->delay_target_s).text, NULL);
+    panel_add_mark(panel, NAN, advice->delay_target_s, target);
+    const GArray *contenders = advice->contenders;
     for (guint i = 0; i < contenders->len; i++) {
         const PolicyFigures *contender = policy_figures_at(contenders, i);
         Point point = point_of(contender);

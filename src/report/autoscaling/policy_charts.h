@@ -1,4 +1,4 @@
-/* The charts of one answer about autoscaling. */
+/* The charts of one PolicyAdvice. */
 #ifndef REPORT_AUTOSCALING_POLICY_CHARTS_H
 #define REPORT_AUTOSCALING_POLICY_CHARTS_H
 
@@ -7,9 +7,9 @@
 
 /* Traffic against capacity, pods, waits and rebalances, under today's policy and the advised one.
  */
-Chart *policy_day_chart(const PolicyAdvice *answer, const char *subject);
+Chart *policy_day_chart(const PolicyAdvice *advice);
 
 /* Pod-hours against the longest wait, for every policy tried. NULL if none was. */
-Chart *policy_frontier_chart(const PolicyAdvice *answer, const char *subject);
+Chart *policy_frontier_chart(const PolicyAdvice *advice);
 
 #endif

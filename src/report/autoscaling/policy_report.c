@@ -12,15 +12,10 @@ enum {
     MAX_SETUPS_SHOWN = 60,
 };
 
-bool cell_is_a_replay(const CellTable *table, const Cell *cell)
+static void write_contenders(const PolicyAdvice *advice, Page *page)
 {
-    return event_is_replay(cell_event(table, cell));
-}
-
-static void write_contenders(const PolicyAdvice *answer, Page *page)
-{
-    const GArray *contenders = answer->contenders;
-    bool has_target = answer->delay_target_s > 0;
+    const GArray *contenders = advice->contenders;
+    bool has_target = advice->delay_target_s > 0;
     g_autoptr(Table) table = table_new(2);
     table_add_headings(table, (const char *[]){"", "policy", "pod-hours", "longest wait",
                                                "time over target", "scalings", "rebalances", NULL});
@@ -42,35 +37,34 @@ static void write_contenders(const PolicyAdvice *answer, Page *page)
     page_table(page, table);
 }
 
-static void write_frontier(const PolicyAdvice *answer, Page *page, ChartFolder *charts)
+static void write_frontier(const PolicyAdvice *advice, Page *page, ChartFolder *charts)
 {
-    const char *subject = answer->answer->subject;
-    g_autoptr(Chart) chart = charts ? policy_frontier_chart(answer, subject) : NULL;
+    g_autoptr(Chart) chart = charts ? policy_frontier_chart(advice) : NULL;
     if (chart) {
-        page_figure(page, chart_folder_add(charts, chart, subject, "policies"), chart->title,
+        page_figure(page, chart_folder_add(charts, chart, advice->answer->subject, "policies"),
+                    chart->title,
                     "Most policies were replayed only twice, so their waits may be understated. "
                     "The ringed ones were replayed 20 times.");
     }
 }
 
-static void write_answer(const PolicyAdvice *answer, Page *page, ChartFolder *charts)
+static AnswerView view_of(const PolicyAdvice *advice)
 {
-    const char *subject = answer->answer->subject;
-    const GPtrArray *findings = answer->answer->findings;
-    const GArray *steps = answer->answer->steps;
-    g_autoptr(Chart) day = charts ? policy_day_chart(answer, subject) : NULL;
-    answer_begin(page, answer->answer->verdict, subject);
-    if (steps->len > 0) {
-        page_code(page, g_array_index(steps, AnswerStep, 0).paste);
+    const Answer *answer = advice->answer;
+    return (AnswerView){.answer = answer, .tag = answer->subject, .highlights = answer->findings};
+}
+
+static void write_advice(const PolicyAdvice *advice, Page *page, ChartFolder *charts)
+{
+    AnswerView view = view_of(advice);
+    if (charts) {
+        g_autoptr(Chart) day = policy_day_chart(advice);
+        view.svg_path = chart_folder_add(charts, day, advice->answer->subject, "day");
+        view.chart_title = "Traffic, pods, waits and rebalances over time";
     }
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        answer_brief_finding(page, finding, finding->level == FINDING_PROBLEM);
-    }
-    answer_end(page, day ? chart_folder_add(charts, day, subject, "day") : NULL,
-               "Traffic, pods, waits and rebalances over time", answer->answer->assumptions);
-    write_contenders(answer, page);
-    write_frontier(answer, page, charts);
+    answer_write(page, &view);
+    write_contenders(advice, page);
+    write_frontier(advice, page, charts);
 }
 
 static void add_setup(Table *setups, const CellTable *table, const Cell *cell)
@@ -98,7 +92,7 @@ static Table *compare_setups(const Report *report)
     table_add_headings(setups, (const char *[]){"setup", "pods at first", "pod-hours",
                                                 "longest wait", "scalings", "rebalances", NULL});
     for (guint i = 0; i < cells->len && table_row_count(setups) < MAX_SETUPS_SHOWN; i++) {
-        if (cell_is_a_replay(report->table, cells->pdata[i])) {
+        if (event_is_replay(cell_event(report->table, cells->pdata[i]))) {
             add_setup(setups, report->table, cells->pdata[i]);
         }
     }
@@ -109,7 +103,7 @@ static Table *compare_setups(const Report *report)
 void policy_report_write(const Report *report)
 {
     for (size_t i = 0; i < report->review->policies->len; i++) {
-        write_answer(report->review->policies->pdata[i], report->page, report->charts);
+        write_advice(report->review->policies->pdata[i], report->page, report->charts);
     }
     g_autoptr(Table) setups = compare_setups(report);
     if (!setups) {
@@ -125,23 +119,11 @@ void policy_report_write(const Report *report)
 
 void policy_report_print(const Report *report, FILE *out)
 {
-    const GPtrArray *answers = report->review->policies;
-    for (size_t i = 0; i < answers->len; i++) {
-        const PolicyAdvice *answer = answers->pdata[i];
-        const char *subject = answer->answer->subject;
-        const GPtrArray *findings = answer->answer->findings;
-        const GArray *steps = answer->answer->steps;
-        text_print(out, "%s", i > 0 ? "\n" : "");
-        answer_print(out, answer->answer->verdict, subject);
-        if (steps->len > 0) {
-            text_print(out, "\n%s\n", g_array_index(steps, AnswerStep, 0).paste);
-        }
-        for (guint f = 0; f < findings->len; f++) {
-            const Finding *finding = findings->pdata[f];
-            text_print(out, "%s", f == 0 ? "\n" : "");
-            text_print_wrapped(out, finding->level == FINDING_PROBLEM ? "!! " : " * ",
-                               finding->title);
-        }
+    const GPtrArray *advices = report->review->policies;
+    for (guint i = 0; i < advices->len; i++) {
+        AnswerView view = view_of(advices->pdata[i]);
+        fputs(i > 0 ? "\n" : "", out);
+        answer_print(out, &view);
     }
     g_autoptr(Table) setups = compare_setups(report);
     if (setups) {

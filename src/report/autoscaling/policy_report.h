@@ -7,6 +7,4 @@
 void policy_report_write(const Report *report);
 void policy_report_print(const Report *report, FILE *out);
 
-bool cell_is_a_replay(const CellTable *table, const Cell *cell);
-
 #endif

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "report/capacity/advice_view.h"
-
 enum {
     MAX_ROWS = 10,
 };
@@ -41,8 +39,8 @@ static void add_bar(Panel *panel, const Advice *advice, guint index, bool advise
     const LoadResult *result = advised ? &plan->advised : &plan->today;
     double load = result->pods > 0 ? telling_load(result, advice->target) : NAN;
     const char *failing = load > 1 ? COLOUR_BEHIND : COLOUR_OVER_TARGET;
-    g_autofree char *name =
-        g_strconcat(plan->scale == 1 ? "today's" : scale_label(plan->scale).text, " traffic", NULL);
+    g_autofree char *name = g_strconcat(
+        plan->scale == 1 ? "today's" : amount_times(plan->scale).text, " traffic", NULL);
     Series *series =
         panel_add_series(panel, name, (Style){.colour = result->holds ? COLOUR_HOLDS : failing});
     series->stressed = index == advice->headline && advice->plans->len > 1;
@@ -125,7 +123,7 @@ static Chart *load_by_pods(const Report *report, const Advice *advice)
     const Plan *plan = advice_plan(advice, advice->headline);
     g_autofree char *title =
         g_strdup_printf("Load of the busiest consumer at %s traffic",
-                        plan->scale == 1 ? "today's" : scale_label(plan->scale).text);
+                        plan->scale == 1 ? "today's" : amount_times(plan->scale).text);
     Chart *chart =
         chart_new(CHART_LINES, title, "At rest or after the worst event. Over 100%, lag grows.");
     chart->x = (Axis){.label = "pods", .unit = UNIT_COUNT};

@@ -1,25 +1,16 @@
-/* A shape's advice in the form of an answer (report/page/answer.h). */
+/* A shape's capacity advice in the form of an answer. */
 #ifndef REPORT_CAPACITY_ADVICE_VIEW_H
 #define REPORT_CAPACITY_ADVICE_VIEW_H
 
+#include "report/page/answer.h"
 #include "report/sweep/sections.h"
 
-/* AnswerSteps in order, each with its lines to paste. */
-void steps_write(Page *page, const GArray *steps);
+/* The tag and the highlights are as in AnswerView, and either may be NULL. */
+void advice_write(const Report *report, const Advice *advice, const char *tag,
+                  const GPtrArray *highlights);
+void advice_print(FILE *out, const Advice *advice, const char *tag, const GPtrArray *highlights);
 
-/* The change for each traffic scale, the headline's steps, what is in the way and what it costs. */
-void advice_write_actions(Page *page, const Advice *advice);
-
-/* The chart and the assumptions. */
-void advice_end_answer(const Report *report, const Advice *advice);
-
-/* A row for each of several shapes. */
-void advice_write_overview(const Report *report);
-
-/* What follows the verdict in a terminal. */
-void advice_print(const Advice *advice, FILE *out);
-
-/* "1.5×". */
-Amount scale_label(double scale);
+/* A row for each of the `limit` most urgent shapes. */
+Table *advice_overview(const Review *review, guint limit);
 
 #endif

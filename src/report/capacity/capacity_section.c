@@ -124,47 +124,29 @@ static void write_situations(Page *page, const ShapeCapacity *answers)
               partial ? ", and has the cases left out" : "");
 }
 
-/* Those of the headline are in the answer. */
+/* The answer has the steps for one traffic scale, and these are for the others. */
 static void write_other_steps(Page *page, const Advice *advice)
 {
     for (guint i = 0; i < MIN(advice->plans->len, MAX_ROWS); i++) {
         const Plan *plan = advice_plan(advice, i);
         if (i != advice->headline && plan->steps->len > 0) {
             g_autofree char *heading =
-                g_strdup_printf("The steps for %s traffic", scale_label(plan->scale).text);
+                g_strdup_printf("The steps for %s traffic", amount_times(plan->scale).text);
             page_fold_begin(page, heading, plan->summary, false);
-            steps_write(page, plan->steps);
+            answer_steps(page, plan->steps);
             page_fold_end(page);
         }
     }
-}
-
-/* How well a situation matches the one that the verdict is about. */
-static int likeness(const Review *review, const Advice *advice, const Situation *situation)
-{
-    const Sizing *sizing = situation->best;
-    return 8 * sizing->load->own_size +
-           4 * (sizing->scale == advice_plan(advice, advice->headline)->scale) +
-           (sizing->key[KEY_MEMBERSHIP] == review->today[KEY_MEMBERSHIP]) +
-           (sizing->key[KEY_SETTINGS] == review->today[KEY_SETTINGS]);
 }
 
 static void write_shape(const Report *report, const ShapeReview *shape, ShapeCapacity answers,
                         bool charted)
 {
     const Advice *advice = shape->advice;
-    for (guint i = 0; i < answers.count; i++) {
-        if (likeness(report->review, advice, answers.situations[i]) >
-            likeness(report->review, advice, answers.today)) {
-            answers.today = answers.situations[i];
-        }
-    }
+    shape_capacity_focus(&answers, advice_plan(advice, advice->headline)->scale,
+                         report->review->today);
     if (shape->question != QUESTION_CAPACITY) {
-
-        answer_verdict(report->page, advice->answer->verdict, NULL);
-        answer_begin_actions(report->page);
-        advice_write_actions(report->page, advice);
-        advice_end_answer(report, advice);
+        advice_write(report, advice, NULL, NULL);
     }
     write_other_steps(report->page, advice);
     write_assignors(report, &answers);

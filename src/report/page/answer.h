@@ -1,41 +1,64 @@
-/* The form in which every report opens, on a page and in a terminal: a verdict, what to do, one
+/* The one form in which an Answer is shown, on a page and in a terminal: a verdict, what to do, one
  * chart that shows it, and what was assumed. */
 #ifndef REPORT_PAGE_ANSWER_H
 #define REPORT_PAGE_ANSWER_H
 
 #include <stdio.h>
 
-#include "answer/finding.h"
+#include "answer/answer.h"
 #include "report/page/page.h"
 
-/* The verdict's title and evidence. The tag, such as a client's name, stands beside the title; it
- * may be NULL. */
+/* What to do at one level of traffic, where an answer weighs several. */
+typedef struct {
+    double scale;
+    const char *summary;
+    bool holds;
+    bool is_chosen; /* The answer's steps are for this one. */
+} TrafficPlan;
+
+/* How much a terminal says of what to do. A page always has the steps. */
+typedef enum {
+    PRINT_STEPS,
+    PRINT_REMEDY,
+    PRINT_NO_ACTIONS,
+} PrintedActions;
+
+/* An answer with all that is shown beside it. Only `answer` is required, and nothing is owned. */
+typedef struct {
+    const Answer *answer;
+    const char *tag; /* It stands beside the verdict's title, such as a client's name. */
+    PrintedActions printed;
+
+    /* What to do, in the page's order. */
+    const GArray *plans;       /* TrafficPlans. They take the place of the remedy. */
+    const char *config_path;   /* A config that holds the advice. */
+    const GPtrArray *warnings; /* Texts, with no full stop. */
+    const Table *table;
+    const char *table_note;
+
+    /* The findings. Each is folded under its title, and a terminal gives only the title. */
+    const GPtrArray *highlights; /* Chosen by the caller, with the problems first. */
+    bool shows_own_findings;     /* Also show the answer's, each where its kind belongs. */
+    const Finding *quoted;       /* One that the verdict states, so a terminal need not. */
+
+    /* The chart should be KEY_CHART_WIDTH wide. */
+    const char *svg_path;
+    const char *chart_title;
+} AnswerView;
+
+void answer_write(Page *page, const AnswerView *view);
+
+/* Only the verdict, the table and the highlights, for an answer that sums up others. */
+void answer_write_summary(Page *page, const AnswerView *view);
+
+/* A terminal gets no table, warnings, chart or assumptions. */
+void answer_print(FILE *out, const AnswerView *view);
+
+/* Parts that are also of use further down a page. The tag may be NULL. */
 void answer_verdict(Page *page, const Finding *verdict, const char *tag);
-
-/* The verdict, then a column that starts with its remedy. Whatever else there is to do, such as a
- * table or lines to paste, goes between this and answer_end(). */
-void answer_begin(Page *page, const Finding *verdict, const char *tag);
-
-/* The same column after answer_verdict(), for a caller that has more to show than the remedy. */
-void answer_begin_actions(Page *page);
-
-/* The other column. The chart should be KEY_CHART_WIDTH wide, and the assumptions are sentences.
- * Either may be NULL. */
-void answer_end(Page *page, const char *svg_path, const char *description,
-                const GPtrArray *assumptions);
-
-/* The same in two halves, for a caller with more to say under the chart. */
-void answer_begin_proof(Page *page, const char *svg_path, const char *description);
-void answer_end_proof(Page *page, const GPtrArray *assumptions);
+void answer_steps(Page *page, const GArray *steps);
 
 /* A card for each finding, with its evidence and its remedy. */
 void answer_findings(Page *page, const GPtrArray *findings);
-
-/* The same for the first screen: a title that unfolds. */
-void answer_brief_finding(Page *page, const Finding *finding, bool open);
-
-/* For a terminal: the verdict alone, and with its remedy. */
-void answer_print_verdict(FILE *out, const Finding *verdict, const char *tag);
-void answer_print(FILE *out, const Finding *verdict, const char *tag);
 
 #endif

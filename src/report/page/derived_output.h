@@ -16,18 +16,19 @@ typedef struct {
 /* FAULT_INPUT if the folder holds a sweep's results, whose charts would be lost. */
 OutputFolder *derived_output_open(const char *folder, GError **error);
 
-/* It frees `contents`. */
+/* Writes a file into the stage, and frees `contents`. */
 bool derived_output_write(const OutputFolder *output, const char *name, char *contents,
                           GError **error);
 
-/* Then prints the path of each of the named files that there is. `shown` ends in NULL. */
+/* Publishes the folder, and prints the path of each of the named files that there is. `shown` ends
+ * in NULL. */
 bool derived_output_publish(OutputFolder *output, const char *const *shown, FILE *out,
                             GError **error);
 
-/* Says on stderr if pictures are wanted and gnuplot is missing. */
+/* Opens the stage's charts/, and says on stderr if pictures are wanted and gnuplot is missing. */
 ChartFolder *derived_output_charts(const OutputFolder *output, const ReportOptions *options);
 
-/* To stderr, after what `out` has had. */
+/* Prints the warnings to stderr, after flushing `out` so that they come last. */
 void print_warnings(FILE *out, const GPtrArray *warnings);
 
 #endif

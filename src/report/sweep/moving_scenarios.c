@@ -60,7 +60,7 @@ GPtrArray *moving_scenarios_find(Span shape)
     return found;
 }
 
-/* Whether the cells have every value of the key, for each value of the other keys. */
+/* True if the cells have every value of the key, for each value of the other keys. */
 static bool covers(const CellTable *table, const GPtrArray *cells, Key key)
 {
     g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -1,5 +1,5 @@
-/* The parts of a sweep's report. A new one is a file, a declaration here, and a row in one of the
- * two tables in report.c. */
+/* What the parts of a sweep's report share. A new part needs a row in one of the two tables in
+ * report.c. */
 #ifndef REPORT_SWEEP_SECTIONS_H
 #define REPORT_SWEEP_SECTIONS_H
 
@@ -24,7 +24,6 @@ typedef struct {
     ChartFolder *charts;        /* NULL if no charts are wanted. */
     const Capacity *capacity;   /* NULL without both traffic and throughput. */
     const GPtrArray *timelines; /* See results/timeline.h. */
-
 } Report;
 
 /* Starts its own page_section(), or writes nothing if it has nothing to say. */
@@ -49,7 +48,7 @@ const char *report_shape_text(const Report *report, Span shape);
 
 Style report_style(const Report *report, const char *assignor);
 
-/* "range (today)". The label is interned. */
+/* "range (today)". `assignor` must be interned. */
 char *report_assignor_name(const Report *report, const char *assignor);
 
 const ShapeReview *report_shape(const Report *report, const Cell *cell);

@@ -186,6 +186,15 @@ static double shared_span(const GPtrArray *timelines, guint count, const Timelin
     return span;
 }
 
+/* File names are cut short, so the settings go in without their label. */
+static char *file_name(const CellTable *table, const Cell *cell)
+{
+    g_autofree char *scenario = cell_scenario(table, cell, SCENARIO_KEYS & ~KEY_BIT(KEY_SETTINGS));
+    bool settings_vary = table->levels[KEY_SETTINGS]->len > 1;
+    return g_strjoin(" ", "timeline", scenario,
+                     settings_vary ? cell_key(table, cell, KEY_SETTINGS) : NULL, NULL);
+}
+
 static void write_chart(const Report *report, const Cell *cell, const GPtrArray *timelines,
                         bool first_is_today, bool open)
 {
@@ -202,12 +211,11 @@ static void write_chart(const Report *report, const Cell *cell, const GPtrArray 
         add_run(chart, timelines->pdata[t], shared_span(timelines, count, timelines->pdata[t]),
                 first_is_today && t == 0);
     }
-    g_autoptr(GString) brief = g_string_prepend(g_string_new(scenario), "timeline ");
-    g_string_replace(brief, " settings ", " ", 1);
+    g_autofree char *name = file_name(report->table, cell);
     page_markup(report->page, "<details %s><summary>Timeline: %s</summary>\n", open ? "open" : "",
                 scenario);
-    page_figure(report->page,
-                chart_folder_add(report->charts, chart, first->key[KEY_SHAPE], brief->str), title,
+    page_figure(report->page, chart_folder_add(report->charts, chart, first->key[KEY_SHAPE], name),
+                title,
                 "Active partitions are those that somebody is consuming. Each lane is a member: "
                 "paused is running but waiting for partitions, or stalled; idle is assigned none. "
                 "A lane begins when its pod starts, and ends when the pod has gone for good. A "

@@ -42,11 +42,10 @@ static Table *steps_table(const History *history, guint limit)
     return table;
 }
 
-static void print_steps(const History *history, guint limit, FILE *out)
+static void print_steps(const History *history, const Answer *answer, guint limit, FILE *out)
 {
-    g_autoptr(GPtrArray) findings = findings_new();
-    const Finding *verdict = history_verdict(history, findings);
-    text_print(out, "%s\n%s\n\n", verdict->title, verdict->evidence->str);
+    answer_print(out, &(AnswerView){.answer = answer, .printed = PRINT_NO_ACTIONS});
+    fputc('\n', out);
     if (history->shifts->len > 0) {
         g_autoptr(Table) table = steps_table(history, limit);
         table_print(table, out);
@@ -121,21 +120,15 @@ static bool write_benchmarks(const History *history, const OutputFolder *output,
 
 /* `charts` is NULL if none are wanted. */
 static void write_answer(Page *page, ChartFolder *charts, const History *history,
-                         const GPtrArray *labels)
+                         const Answer *answer, const GPtrArray *labels)
 {
-    g_autoptr(GPtrArray) findings = findings_new();
-    answer_begin(page, history_verdict(history, findings), NULL);
-    for (guint i = 0; i < history->warnings->len; i++) {
-        page_note(page, "Warning: %s.", (const char *)history->warnings->pdata[i]);
-    }
-    g_autoptr(GPtrArray) assumptions = words_new();
-    words_add(assumptions, "A change in time must last to count, so one in the latest "
-                           "results may not show yet.");
-    words_add(assumptions,
-              "Times can be compared only between results from the same kind of machine.");
+    AnswerView view = {.answer = answer, .warnings = history->warnings};
     g_autoptr(Chart) chart = charts ? trend_key_chart(history, labels) : NULL;
-    answer_end(page, chart ? chart_folder_add(charts, chart, "trend", "verdict") : NULL,
-               chart ? chart->title : NULL, assumptions);
+    if (chart) {
+        view.svg_path = chart_folder_add(charts, chart, "trend", "verdict");
+        view.chart_title = chart->title;
+    }
+    answer_write(page, &view);
 }
 
 static void write_steps_section(Page *page, const History *history)
@@ -159,7 +152,6 @@ static void write_charts(Page *page, ChartFolder *charts, const History *history
         g_autoptr(Chart) overview = trend_overview(history, m, labels);
         g_autoptr(Chart) details = trend_details(history, m, labels);
         if (overview) {
-
             page_figure(page, chart_folder_add(charts, overview, metric_column(m)->name, "history"),
                         overview->title, "");
         }
@@ -183,20 +175,20 @@ static void write_results_section(Page *page, const History *history)
     page_table(page, table);
 }
 
-static bool write_page(const History *history, const OutputFolder *output,
+static bool write_page(const History *history, const Answer *answer, const OutputFolder *output,
                        const ReportOptions *options, GError **error)
 {
     g_autoptr(ChartFolder) charts = derived_output_charts(output, options);
     const StoredResult *latest = history_snapshot(history, history->snapshots->len - 1);
     g_autofree char *subtitle =
         g_strdup_printf("From %s to %s.", history_snapshot(history, 0)->label, latest->label);
-    g_autofree char *title = g_strconcat("History: ", latest->manifest->title, NULL);
-    g_autoptr(Page) page = page_new(*latest->manifest->title ? title : "History", subtitle);
+    g_autofree char *title = g_strconcat("History: ", answer->subject, NULL);
+    g_autoptr(Page) page = page_new(*answer->subject ? title : "History", subtitle);
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint s = 0; s < history->snapshots->len; s++) {
         g_ptr_array_add(labels, history_snapshot(history, s)->label);
     }
-    write_answer(page, options->no_charts ? NULL : charts, history, labels);
+    write_answer(page, options->no_charts ? NULL : charts, history, answer, labels);
     write_steps_section(page, history);
     if (!options->no_charts) {
         write_charts(page, charts, history, labels);
@@ -211,10 +203,11 @@ bool trend_report_write(const History *history, OutputFolder *output, const Repo
 {
     static const char *const SHOWN[] = {"history.csv", "steps.csv", "benchmark.json", "trend.html",
                                         NULL};
-    print_steps(history, all ? G_MAXUINT : STEPS_PRINTED, out);
+    g_autoptr(Answer) answer = history_answer(history);
+    print_steps(history, answer, all ? G_MAXUINT : STEPS_PRINTED, out);
     return derived_output_write(output, "history.csv", history_csv(history), error) &&
            derived_output_write(output, "steps.csv", steps_csv(history), error) &&
            write_benchmarks(history, output, error) &&
-           write_page(history, output, options, error) &&
+           write_page(history, answer, output, options, error) &&
            derived_output_publish(output, SHOWN, out, error);
 }

@@ -37,6 +37,25 @@ bool shape_capacity_next(const Capacity *capacity, ShapeCapacity *answers)
     return true;
 }
 
+/* The topics' own sizes count most, then the traffic, and then the membership and the settings. */
+static int likeness(const Situation *situation, double scale, const char *const today[KEY_COUNT])
+{
+    const Sizing *sizing = situation->best;
+    return 8 * sizing->load->own_size + 4 * (sizing->scale == scale) +
+           (sizing->key[KEY_MEMBERSHIP] == today[KEY_MEMBERSHIP]) +
+           (sizing->key[KEY_SETTINGS] == today[KEY_SETTINGS]);
+}
+
+void shape_capacity_focus(ShapeCapacity *answers, double scale, const char *const today[KEY_COUNT])
+{
+    for (guint i = 0; i < answers->count; i++) {
+        if (likeness(answers->situations[i], scale, today) >
+            likeness(answers->today, scale, today)) {
+            answers->today = answers->situations[i];
+        }
+    }
+}
+
 char *shape_capacity_label(const ShapeCapacity *answers, const Situation *situation, KeySet keys)
 {
     const Sizing *sizing = situation->best;

@@ -18,6 +18,10 @@ typedef struct {
  * call. */
 bool shape_capacity_next(const Capacity *capacity, ShapeCapacity *answers);
 
+/* Makes `answers->today` the situation that advice for that traffic scale is about. `today` has
+ * today's membership and settings, interned, or NULL for each. */
+void shape_capacity_focus(ShapeCapacity *answers, double scale, const char *const today[KEY_COUNT]);
+
 /* "topics of 48 · traffic ×2", from the keys of the set that vary or depart from the shape. */
 char *shape_capacity_label(const ShapeCapacity *answers, const Situation *situation, KeySet keys);
 
