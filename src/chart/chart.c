@@ -68,6 +68,16 @@ Series *panel_add_series(Panel *panel, const char *name, Style style)
     return series;
 }
 
+void chart_extend_subtitle(Chart *chart, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *start = chart->subtitle;
+    chart->subtitle = g_strconcat(start, *start ? " " : "", sentence, NULL);
+}
+
 void chart_add_grade(Chart *chart, double up_to, const char *colour, const char *label)
 {
     Series *grade =

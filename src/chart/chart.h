@@ -99,6 +99,9 @@ Chart *chart_new(ChartKind kind, const char *title, const char *subtitle);
 void chart_free(Chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
 
+/* Adds a sentence to the subtitle, such as one that says what the chart leaves out. */
+void chart_extend_subtitle(Chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Gives a heat map named steps of colour, in ascending order, in place of a gradient. */
 void chart_add_grade(Chart *chart, double up_to, const char *colour, const char *label);
 

@@ -7,6 +7,7 @@
 #include "report/autoscaling/policy_report.h"
 #include "report/capacity/advice_view.h"
 #include "report/page/answer.h"
+#include "report/sweep/best_by_size_table.h"
 
 enum {
     SHAPES_BESIDE_CHART = 6, /* With more, the overview takes the page's whole width. */
@@ -29,6 +30,14 @@ static Chart *scorecard_chart(const Report *report, const ShapeReview *shape)
     }
     Chart *chart = chart_new(CHART_SCORECARD, card->title, card->scope);
     chart->width = KEY_CHART_WIDTH;
+    if (card->alternatives_left_out > 0) {
+        chart_extend_subtitle(chart, "Not shown: %s.",
+                              amount_of(card->alternatives_left_out, "other choice").text);
+    }
+    if (card->events_left_out > 0) {
+        chart_extend_subtitle(chart, "Not shown: %s.",
+                              amount_of(card->events_left_out, "other event").text);
+    }
     chart->y =
         (Axis){.label = "", .unit = card->unit, .per_panel = shape->question == QUESTION_ASSIGNOR};
     for (guint m = 0; m < card->measures->len; m++) {
@@ -44,15 +53,22 @@ static Chart *scorecard_chart(const Report *report, const ShapeReview *shape)
     return chart;
 }
 
-/* Adds the shape's scorecard to the view, and writes it. */
-static void write_with_scorecard(const Report *report, const ShapeReview *shape, AnswerView view)
+/* Writes the view with what the shape's rows show: its scorecard, and the best by group size. */
+static void write_with_evidence(const Report *report, const ShapeReview *shape, AnswerView view)
 {
     g_autoptr(Chart) chart = report->charts ? scorecard_chart(report, shape) : NULL;
     if (chart) {
         view.svg_path = chart_folder_add(report->charts, chart, shape->name, "verdict");
         view.chart_title = chart->title;
     }
-    answer_write(report->page, &view);
+    g_autoptr(BestBySize) best = best_by_size_new(report->review, shape);
+    g_autoptr(Table) table = best ? best_by_size_table(report, best) : NULL;
+    g_autofree char *note = best ? best_by_size_note(best) : NULL;
+    g_autofree char *heading =
+        g_strdup_printf("The best on “%s”, by the number of %ss", shape->name, report->table->noun);
+    view.evidence = (TitledTable){table, heading, note};
+    answer_verdict(report->page, view.answer->verdict, view.tag);
+    answer_write_details(report->page, &view);
 }
 
 static Table *verdicts_overview(const Report *report)
@@ -93,8 +109,7 @@ static void write_several_shapes(const Report *report)
         shapes > SHAPES_LISTED ? g_strdup_printf("findings.json has all %u shapes.", shapes) : NULL;
     AnswerView view = view_of_sweep(review);
     if (is_capacity || shapes <= SHAPES_BESIDE_CHART) {
-        view.table = overview;
-        view.table_note = note;
+        view.overview = (TitledTable){overview, .note = note};
     }
     if (is_capacity) {
         answer_write_summary(report->page, &view);
@@ -102,8 +117,8 @@ static void write_several_shapes(const Report *report)
         opening_write_shape(report, review->lead);
         return;
     }
-    write_with_scorecard(report, review->lead, view);
-    if (!view.table) {
+    write_with_evidence(report, review->lead, view);
+    if (!view.overview.table) {
         page_table(report->page, overview);
     }
     if (note) {
@@ -121,7 +136,7 @@ void opening_write(const Report *report)
     } else if (review->lead->question == QUESTION_CAPACITY) {
         advice_write(report, review->lead->advice, client_tag(review), review->highlights);
     } else {
-        write_with_scorecard(report, review->lead, view_of_sweep(review));
+        write_with_evidence(report, review->lead, view_of_sweep(review));
     }
 }
 
@@ -131,7 +146,7 @@ void opening_write_shape(const Report *report, const ShapeReview *shape)
     if (shape->question == QUESTION_CAPACITY) {
         advice_write(report, shape->advice, tag, NULL);
     } else {
-        write_with_scorecard(report, shape, (AnswerView){.answer = shape->answer, .tag = tag});
+        write_with_evidence(report, shape, (AnswerView){.answer = shape->answer, .tag = tag});
     }
 }
 

@@ -49,20 +49,7 @@ static void write_comparison(const Report *report)
     }
     page_section(report->page, "The assignors side by side");
     comparison_write(report, cell_table_all(report->table));
-    page_markup(
-        report->page,
-        "<p class=\"note\"><b>Imbalance</b> is the busiest member's partitions over the "
-        "mean. <b>Topic spread</b> is the largest gap between two subscribers' shares of one "
-        "topic. <b>Co-partitioned</b> is the share of runs in which one member has the same "
-        "partition number of all equal topics. <b>Fewest possible</b> is the moves that reach the "
-        "best balance from where that assignor stood; one that moves fewer stays unbalanced. "
-        "<b>Cross-zone</b> is the share of traffic that leaves its zone, if members read from "
-        "leaders or from the nearest replica. "
-        "<b>Revoked</b> is partitions taken from live members, even if given back. "
-        "<b>Time</b> is per call; built-in runtimes are this tool's C, not a Kafka "
-        "client's, even where a built-in stands in for a client's assignor. Green is within 1%% of "
-        "the best that can be deployed: optimal is this tool's "
-        "yardstick, and Kafka has no such assignor.</p>\n");
+    comparison_write_legend(report);
 }
 
 static void write_shape(const Report *report, const ShapeReview *shape)

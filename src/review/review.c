@@ -65,7 +65,7 @@ static bool asks_capacity(const Review *review, const Advice *advice)
 static bool asks_runtime(const Review *review, const ShapeReview *shape)
 {
     g_autoptr(GArray) counts = span_consumer_counts(shape->cells);
-    return g_strcmp0(review->manifest->timing, "alone") == 0 &&
+    return review_was_timed(review) &&
            (review->manifest->externals->len > 0 ||
             g_array_index(counts, guint, counts->len - 1) >= LARGE_GROUP);
 }

@@ -126,6 +126,35 @@ static void the_terminal_names_each_blocker_once(G_GNUC_UNUSED void **state)
     assert_int_equal(count_matches("small\\s+takes\\s+80%", run->out), 1);
 }
 
+static void a_capacity_report_has_no_runtime_and_no_optimal(G_GNUC_UNUSED void **state)
+{
+    const char *const demands[] = {"", ", traffic: 1800"};
+    for (int is_capacity = 0; is_capacity < 2; is_capacity++) {
+        g_autofree char *config = g_strdup_printf(
+            "shapes: {a: {topics: 6%s}}\n%sconsumers: 2..6\nassignors: [range, optimal]\n"
+            "events: [join, crash]\nseeds: 2\n",
+            demands[is_capacity], is_capacity ? "throughput: 1000\n" : "");
+        write_text("c.yaml", config);
+        assert_exit(run_tool(NULL, "run c.yaml -o out --no-charts"), 0, NULL);
+        g_autofree char *page = read_text("out/report.html");
+        assert_int_equal(count_matches(">time</th>", page) > 0, !is_capacity);
+        assert_int_equal(count_matches(">optimal</t[dh]>", page) > 0, !is_capacity);
+    }
+}
+
+static void a_chart_says_what_it_leaves_out(G_GNUC_UNUSED void **state)
+{
+    finished_free(sweep("shapes: {a: {topics: 24, traffic: 6000}}\nthroughput: 1000\n"
+                        "consumers: 1..12\nassignors: range\nseeds: 1\n"
+                        "traffic_scale: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1]\n"
+                        "current: {consumers: 8, assignor: range}\n"));
+    g_autofree char *scales = read_text("out/charts/a-advice.gp");
+    assert_contains(scales, "6 of the 11");
+    /* The scale ends at 122.5%, and the busiest of five pods is at 125%. */
+    g_autofree char *counts = read_text("out/charts/a-utilisation.gp");
+    assert_contains(counts, "than 6 pods");
+}
+
 /* The stand-in for gnuplot draws every chart at 60 KB, which is a typical size. */
 static void fifty_shapes_get_an_overview_and_a_page_that_can_be_mailed(G_GNUC_UNUSED void **state)
 {
@@ -157,6 +186,8 @@ int main(void)
         scratch_test(where_the_assignors_tie_the_first_finding_is_the_verdict),
         scratch_test(the_most_urgent_group_comes_first),
         scratch_test(the_terminal_names_each_blocker_once),
+        scratch_test(a_capacity_report_has_no_runtime_and_no_optimal),
+        scratch_test(a_chart_says_what_it_leaves_out),
         scratch_test(fifty_shapes_get_an_overview_and_a_page_that_can_be_mailed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -71,8 +71,8 @@ Chart *policy_day_chart(const PolicyAdvice *advice)
 static Point point_of(const PolicyFigures *trial)
 {
     double wait = trial->worst_delay_s;
-    return (Point){trial->pod_hours, isnan(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN, NAN,
-                   NULL};
+    return (Point){trial->pod_hours, !isfinite(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN,
+                   NAN, NULL};
 }
 
 static int by_cost(const void *left, const void *right)
@@ -100,6 +100,64 @@ static void add_cloud(Series *series, const GArray *tried, bool scaled, bool fla
         series_add(series, (Point){point.x, NAN, NAN, NAN, NULL});
     }
     g_array_append_vals(all, points->data, points->len);
+}
+
+/* The legend names them, since the advised one stands in the thick of the others, where a label
+ * would be unreadable. */
+static void add_contenders(Panel *panel, const GArray *contenders)
+{
+    for (guint i = 0; i < contenders->len; i++) {
+        const PolicyFigures *contender = policy_figures_at(contenders, i);
+        Point point = point_of(contender);
+        if (isnan(point.y)) {
+            continue;
+        }
+        bool is_advised = contender->advised && i > 0;
+        Style style = i == 0 ? (Style){.colour = TODAY_COLOUR, .marker = MARKER_DIAMOND}
+                      : is_advised
+                          ? (Style){.colour = ADVISED_COLOUR, .marker = MARKER_TRIANGLE}
+                          : (Style){.colour = "#882255",
+                                    .marker = contender->scaled ? MARKER_WEDGE : MARKER_PENTAGON};
+        series_add(panel_add_series(panel, is_advised ? "advised" : contender->name, style), point);
+        panel_add_mark(panel, point.x, point.y, "");
+        if (is_advised) {
+            g_autofree char *label =
+                g_strdup_printf("advised: %s pod-hours", amount_plain(point.x).text);
+            panel_add_mark(panel, point.x, NAN, label);
+        }
+    }
+}
+
+/* Says how far the points can be trusted, and which are missing or moved. */
+static void describe_policies(Chart *chart, const PolicyAdvice *advice)
+{
+    int ringed_seeds =
+        advice->contenders->len > 0 ? policy_figures_at(advice->contenders, 0)->seeds : 0;
+    int fewest_seeds = ringed_seeds;
+    guint failed = 0;
+    bool any_raised = false;
+    const GArray *const lists[] = {advice->tried, advice->contenders};
+    for (size_t l = 0; l < G_N_ELEMENTS(lists); l++) {
+        for (guint i = 0; i < lists[l]->len; i++) {
+            const PolicyFigures *policy = policy_figures_at(lists[l], i);
+            fewest_seeds = MIN(fewest_seeds, policy->seeds);
+            failed +=
+                lists[l] == advice->tried && !isfinite(policy->worst_delay_s + policy->pod_hours);
+            any_raised |= policy->worst_delay_s < SHORTEST_WAIT_SHOWN;
+        }
+    }
+    if (fewest_seeds < ringed_seeds) {
+        chart_extend_subtitle(
+            chart,
+            "Ringed policies had %s. Others had as few as %d, so their waits may be understated.",
+            amount_of(ringed_seeds, "replay").text, fewest_seeds);
+    }
+    if (failed > 0) {
+        chart_extend_subtitle(chart, "Not shown: %u whose replays failed.", failed);
+    }
+    if (any_raised) {
+        chart_extend_subtitle(chart, "Waits under %g s are drawn at that.", SHORTEST_WAIT_SHOWN);
+    }
 }
 
 Chart *policy_frontier_chart(const PolicyAdvice *advice)
@@ -133,20 +191,7 @@ Chart *policy_frontier_chart(const PolicyAdvice *advice)
     g_autofree char *target =
         g_strconcat("target: ", amount_duration(advice->delay_target_s).text, NULL);
     panel_add_mark(panel, NAN, advice->delay_target_s, target);
-    const GArray *contenders = advice->contenders;
-    for (guint i = 0; i < contenders->len; i++) {
-        const PolicyFigures *contender = policy_figures_at(contenders, i);
-        Point point = point_of(contender);
-        if (i == 0 && !isnan(point.y)) {
-            series_add(
-                panel_add_series(panel, "today", (Style){TODAY_COLOUR, MARKER_DIAMOND, 0, false}),
-                point);
-        }
-        if (!isnan(point.y)) {
-            bool is_advised = contender->advised && i > 0;
-            panel_add_mark(panel, point.x, point.y, is_advised ? "advised" : contender->name)
-                ->label_below = true;
-        }
-    }
+    add_contenders(panel, advice->contenders);
+    describe_policies(chart, advice);
     return all->len > 0 ? g_steal_pointer(&chart) : NULL;
 }

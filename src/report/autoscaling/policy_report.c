@@ -42,9 +42,7 @@ static void write_frontier(const PolicyAdvice *advice, Page *page, ChartFolder *
     g_autoptr(Chart) chart = charts ? policy_frontier_chart(advice) : NULL;
     if (chart) {
         page_figure(page, chart_folder_add(charts, chart, advice->answer->subject, "policies"),
-                    chart->title,
-                    "Most policies were replayed only twice, so their waits may be understated. "
-                    "The ringed ones were replayed 20 times.");
+                    chart->title, "");
     }
 }
 

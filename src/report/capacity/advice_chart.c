@@ -14,6 +14,8 @@ enum {
 /* A very small group has many times the target, which would flatten the part that matters. */
 #define HEADROOM 2.2
 
+#define LOAD_SUBTITLE "At rest or with the worst event. Over 100%, lag grows."
+
 double load_percent(double load, double target)
 {
     double percent = ceil(load * 100 - 1e-6);
@@ -64,8 +66,7 @@ static void add_bars(Chart *chart, const Advice *advice, const char *title, bool
 
 static Chart *before_and_after(const Advice *advice)
 {
-    Chart *chart = chart_new(CHART_SCORECARD, "Load of the busiest consumer",
-                             "At rest or after the worst event. Over 100%, lag grows.");
+    Chart *chart = chart_new(CHART_SCORECARD, "Load of the busiest consumer", LOAD_SUBTITLE);
     chart->y = LOAD_AXIS;
     if (advice->today.pods > 0) {
         g_autofree char *title =
@@ -73,6 +74,11 @@ static Chart *before_and_after(const Advice *advice)
         add_bars(chart, advice, title, false);
     }
     add_bars(chart, advice, "With the advice", true);
+    guint rows = ((const Panel *)chart->panels->pdata[0])->series->len;
+    if (rows < advice->plans->len) {
+        chart_extend_subtitle(chart, "It shows %u of the %u traffic scales.", rows,
+                              advice->plans->len);
+    }
     return chart;
 }
 
@@ -85,8 +91,9 @@ static guint count_finite(const GArray *curve)
     return count;
 }
 
-static void add_curve(Panel *panel, const Advice *advice, const GArray *curve, const char *name,
-                      Style style)
+/* Returns the fewest pods that it draws. */
+static int32_t add_curve(Panel *panel, const Advice *advice, const GArray *curve, const char *name,
+                         Style style)
 {
     const Plan *plan = advice_plan(advice, advice->headline);
     double lowest = INFINITY;
@@ -103,6 +110,7 @@ static void add_curve(Panel *panel, const Advice *advice, const GArray *curve, c
                                        isfinite(load) ? NULL : "fails"});
         }
     }
+    return series->points->len > 0 ? (int32_t)series_point(series, 0)->x : 0;
 }
 
 static void ring(Panel *panel, const Advice *advice, const LoadResult *result, const char *name)
@@ -124,13 +132,13 @@ static Chart *load_by_pods(const Report *report, const Advice *advice)
     g_autofree char *title =
         g_strdup_printf("Load of the busiest consumer at %s traffic",
                         plan->scale == 1 ? "today's" : amount_times(plan->scale).text);
-    Chart *chart =
-        chart_new(CHART_LINES, title, "At rest or after the worst event. Over 100%, lag grows.");
+    Chart *chart = chart_new(CHART_LINES, title, LOAD_SUBTITLE);
     chart->x = (Axis){.label = "pods", .unit = UNIT_COUNT};
     chart->y = LOAD_AXIS;
     chart->y.label = "";
     Panel *panel = chart_add_panel(chart, "");
     const GArray *const curves[] = {advice->today_curve, advice->advised_curve};
+    bool starts_late = false;
     for (int c = 0; c < 2; c++) {
         if (curves[c]->len > 0) {
             const char *assignor = g_array_index(curves[c], LoadResult, 0).assignor;
@@ -140,10 +148,15 @@ static Chart *load_by_pods(const Report *report, const Advice *advice)
                                                 : c == 1      ? ", with the advice"
                                                               : "",
                                                 NULL);
-            add_curve(panel, advice, curves[c], name,
-                      is_superseded ? (Style){COLOUR_UNCHANGED, MARKER_CIRCLE, .variant = 0}
-                                    : report_style(report, assignor));
+            int32_t first =
+                add_curve(panel, advice, curves[c], name,
+                          is_superseded ? (Style){COLOUR_UNCHANGED, MARKER_CIRCLE, .variant = 0}
+                                        : report_style(report, assignor));
+            starts_late |= first > g_array_index(curves[c], LoadResult, 0).pods;
         }
+    }
+    if (starts_late) {
+        chart_extend_subtitle(chart, "Fewer pods are off the scale.");
     }
     panel_mark_target(panel, advice->target);
     ring(panel, advice, &plan->today, "today");

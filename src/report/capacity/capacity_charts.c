@@ -24,6 +24,32 @@ const char *sizing_shortfall(const Sizing *sizing)
     return g_intern_string(text);
 }
 
+GPtrArray *sizings_to_show(const Situation *situation)
+{
+    GPtrArray *shown = g_ptr_array_new();
+    for (guint s = 0; s < situation->sizings->len; s++) {
+        if (situation->sizings->len == 1 || !sizing_is_yardstick(situation->sizings->pdata[s])) {
+            g_ptr_array_add(shown, situation->sizings->pdata[s]);
+        }
+    }
+    return shown;
+}
+
+static void say_what_is_left_out(Chart *chart, guint shown, guint all, const char *what)
+{
+    if (shown < all) {
+        chart_extend_subtitle(chart, "It shows %u of the %u %s; capacity.csv has all.", shown, all,
+                              what);
+    }
+}
+
+static void say_first_count(Chart *chart, int32_t first, int32_t first_tried)
+{
+    if (first > first_tried) {
+        chart_extend_subtitle(chart, "Fewer than %d pods are off the scale.", first);
+    }
+}
+
 static Chart *start_chart(ChartKind kind, const char *subject, const ShapeCapacity *answers,
                           Key swept)
 {
@@ -104,17 +130,15 @@ static void write_utilisation(const Report *report, const ShapeCapacity *answers
     g_autoptr(Chart) chart = start_chart(CHART_LINES, "Busiest consumer", answers, KEY_CONSUMERS);
     chart->x = (Axis){.label = "pods", .unit = UNIT_COUNT};
     chart->y = LOAD_AXIS;
-    for (guint s = 0; s < MIN(situation->sizings->len, MAX_LOAD_PANELS); s++) {
-        add_load_panel(chart, report, situation->sizings->pdata[s], first);
+    g_autoptr(GPtrArray) sizings = sizings_to_show(situation);
+    for (guint s = 0; s < MIN(sizings->len, MAX_LOAD_PANELS); s++) {
+        add_load_panel(chart, report, sizings->pdata[s], first);
     }
-    g_autofree char *caption = g_strconcat(
-        "The ring is the first count that holds. Along a flat stretch, added pods do not relieve "
-        "the busiest consumer.",
-        first > sizing_count_at(situation->best, 0)->consumers
-            ? " Smaller groups are off the scale."
-            : "",
-        NULL);
-    show(report, answers, chart, "utilisation", caption);
+    say_what_is_left_out(chart, chart->panels->len, sizings->len, "assignors");
+    say_first_count(chart, first, sizing_count_at(answers->today->best, 0)->consumers);
+    show(report, answers, chart, "utilisation",
+         "The ring is the first count that holds. Along a flat stretch, added pods do not relieve "
+         "the busiest consumer.");
 }
 
 static void write_growth(const Report *report, const ShapeCapacity *answers)
@@ -124,9 +148,9 @@ static void write_growth(const Report *report, const ShapeCapacity *answers)
     chart->x = (Axis){.label = "multiple of today's traffic", .suffix = "×"};
     chart->y = (Axis){.label = "pods needed", .unit = UNIT_COUNT};
     Panel *panel = chart_add_panel(chart, "");
-    for (guint s = 0; s < answers->today->sizings->len; s++) {
-        const char *assignor =
-            ((const Sizing *)answers->today->sizings->pdata[s])->key[KEY_ASSIGNOR];
+    g_autoptr(GPtrArray) sizings = sizings_to_show(answers->today);
+    for (guint s = 0; s < sizings->len; s++) {
+        const char *assignor = ((const Sizing *)sizings->pdata[s])->key[KEY_ASSIGNOR];
         g_autofree char *name = report_assignor_name(report, assignor);
         Series *series = panel_add_series(panel, name, report_style(report, assignor));
         for (guint i = 0; i < situations->len; i++) {
@@ -218,7 +242,7 @@ static void write_sizes(const Report *report, const ShapeCapacity *answers)
         first =
             MIN(first, first_count_shown(report, ((const Situation *)situations->pdata[i])->best));
     }
-    const GPtrArray *sizings = answers->today->sizings;
+    g_autoptr(GPtrArray) sizings = sizings_to_show(answers->today);
     const char *today = report->review->today[KEY_ASSIGNOR];
     const char *leading = today ? today : answers->today->best->key[KEY_ASSIGNOR];
     add_size_panel(chart, report, situations, leading, first);
@@ -228,12 +252,14 @@ static void write_sizes(const Report *report, const ShapeCapacity *answers)
             add_size_panel(chart, report, situations, assignor, first);
         }
     }
-    bool partial = sizings->len > MAX_HEAT_MAPS || situations->len > MAX_HEAT_ROWS;
+    say_what_is_left_out(chart, chart->panels->len, sizings->len, "assignors");
+    say_what_is_left_out(chart, MAX_HEAT_ROWS, situations->len, "topic sizes");
+    say_first_count(chart, first, sizing_count_at(answers->today->best, 0)->consumers);
     g_autofree char *caption = g_strconcat(
-        "The busiest consumer's load in percent, at rest or after the worst event. A row's first "
+        "The busiest consumer's load in percent, at rest or after the worst event, or during it if "
+        "that is what fails. A row's first "
         "green cell is the count for topics of that size. A topic can grow, but never shrink.",
-        today ? " Today is outlined." : "",
-        partial ? " capacity.csv has the assignors and sizes left out." : "", NULL);
+        today ? " Today is outlined." : "", NULL);
     show(report, answers, chart, "topic-size", caption);
 }
 

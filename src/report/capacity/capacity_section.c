@@ -86,8 +86,9 @@ static void write_assignors(const Report *report, const ShapeCapacity *answers)
     page_markup(report->page, "<h3>Each assignor <span class=\"note\">%s</span></h3>\n", title);
     g_autoptr(Table) table = table_new(1);
     table_add_headings(table, HEADINGS);
-    for (guint i = 0; i < situation->sizings->len; i++) {
-        add_sizing(table, report, situation->sizings->pdata[i]);
+    g_autoptr(GPtrArray) sizings = sizings_to_show(situation);
+    for (guint i = 0; i < sizings->len; i++) {
+        add_sizing(table, report, sizings->pdata[i]);
     }
     page_table(report->page, table);
     page_note(
@@ -103,8 +104,9 @@ static void write_situations(Page *page, const ShapeCapacity *answers)
 {
     const char *headings[MAX_ASSIGNOR_COLUMNS + 2] = {"case"};
     const char **assignors = headings + 1;
-    for (guint s = 0; s < MIN(answers->today->sizings->len, MAX_ASSIGNOR_COLUMNS); s++) {
-        assignors[s] = ((const Sizing *)answers->today->sizings->pdata[s])->key[KEY_ASSIGNOR];
+    g_autoptr(GPtrArray) sizings = sizings_to_show(answers->today);
+    for (guint s = 0; s < MIN(sizings->len, MAX_ASSIGNOR_COLUMNS); s++) {
+        assignors[s] = ((const Sizing *)sizings->pdata[s])->key[KEY_ASSIGNOR];
     }
     page_markup(page, "<h3>The fewest swept pods, case by case</h3>\n");
     g_autoptr(Table) table = table_new(1);
@@ -119,7 +121,7 @@ static void write_situations(Page *page, const ShapeCapacity *answers)
         }
     }
     page_table(page, table);
-    bool partial = answers->count > MAX_ROWS || answers->today->sizings->len > MAX_ASSIGNOR_COLUMNS;
+    bool partial = answers->count > MAX_ROWS || sizings->len > MAX_ASSIGNOR_COLUMNS;
     page_note(page, "“None” means that more pods would not help. capacity.csv says why%s.",
               partial ? ", and has the cases left out" : "");
 }
@@ -187,5 +189,14 @@ void capacity_write(const Report *report)
         if (several) {
             page_fold_end(report->page);
         }
+    }
+    guint shapes = report->review->shapes->len;
+    if (report->charts && shapes > MAX_SHAPES_CHARTED) {
+        page_note(report->page, "The first %d of the %u shapes have charts here.",
+                  MAX_SHAPES_CHARTED, shapes);
+    }
+    if (shapes > MAX_SHAPES) {
+        page_note(report->page, "These are the first %d shapes; capacity.csv has them all.",
+                  MAX_SHAPES);
     }
 }

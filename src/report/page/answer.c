@@ -71,9 +71,11 @@ void answer_steps(Page *page, const GArray *steps)
 static void write_finding_body(Page *page, const Finding *finding)
 {
     page_paragraphs(page, finding->evidence->str);
-    page_markup(page, "<div class=\"remedy\">");
-    page_paragraphs(page, finding->remedy->str);
-    page_markup(page, "</div>");
+    if (finding->remedy->len > 0) {
+        page_markup(page, "<div class=\"remedy\">");
+        page_paragraphs(page, finding->remedy->str);
+        page_markup(page, "</div>");
+    }
 }
 
 void answer_findings(Page *page, const GPtrArray *findings)
@@ -180,13 +182,17 @@ static void write_actions(Page *page, const AnswerView *view)
     }
 }
 
-static void write_table(Page *page, const Table *table, const char *note)
+static void write_table(Page *page, TitledTable titled)
 {
-    if (table) {
-        page_table(page, table);
+    if (!titled.table) {
+        return;
     }
-    if (note) {
-        page_note(page, "%s", note);
+    if (titled.heading) {
+        page_markup(page, "<h3>%s</h3>\n", titled.heading);
+    }
+    page_table(page, titled.table);
+    if (titled.note) {
+        page_note(page, "%s", titled.note);
     }
 }
 
@@ -201,23 +207,22 @@ static void write_assumptions(Page *page, const GPtrArray *assumptions)
     }
 }
 
-void answer_write(Page *page, const AnswerView *view)
+void answer_write_details(Page *page, const AnswerView *view)
 {
     const Answer *answer = view->answer;
     /* The notes go in the shorter column, so that the assumptions stay on the first screen. */
     bool few_actions = plan_count(view) + answer->steps->len <= FEW_ACTIONS;
-    answer_verdict(page, answer->verdict, view->tag);
-
     page_markup(page, "<div class=\"answer\"><div class=\"action\"><h3>What to do</h3>\n");
     write_actions(page, view);
     write_finding_group(page, view, &ALTERNATIVES);
-    write_table(page, view->table, view->table_note);
+    write_table(page, view->overview);
     write_highlights(page, view->highlights);
     if (few_actions) {
         write_finding_group(page, view, &NOTES);
     }
 
     page_markup(page, "</div>\n<div class=\"proof\">\n");
+    write_table(page, view->evidence);
     if (view->svg_path) {
         page_key_figure(page, view->svg_path, view->chart_title, "");
     }
@@ -229,10 +234,16 @@ void answer_write(Page *page, const AnswerView *view)
     page_markup(page, "</div></div>\n");
 }
 
+void answer_write(Page *page, const AnswerView *view)
+{
+    answer_verdict(page, view->answer->verdict, view->tag);
+    answer_write_details(page, view);
+}
+
 void answer_write_summary(Page *page, const AnswerView *view)
 {
     answer_verdict(page, view->answer->verdict, view->tag);
-    write_table(page, view->table, view->table_note);
+    write_table(page, view->overview);
     write_highlights(page, view->highlights);
 }
 

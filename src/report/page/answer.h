@@ -23,6 +23,13 @@ typedef enum {
     PRINT_NO_ACTIONS,
 } PrintedActions;
 
+/* Nothing is shown if there is no table. The heading and the note may be NULL. */
+typedef struct {
+    const Table *table;
+    const char *heading;
+    const char *note;
+} TitledTable;
+
 /* An answer with all that is shown beside it. Only `answer` is required, and nothing is owned. */
 typedef struct {
     const Answer *answer;
@@ -33,25 +40,28 @@ typedef struct {
     const GArray *plans;       /* TrafficPlans. They take the place of the remedy. */
     const char *config_path;   /* A config that holds the advice. */
     const GPtrArray *warnings; /* Texts, with no full stop. */
-    const Table *table;
-    const char *table_note;
+    TitledTable overview;
 
     /* The findings. Each is folded under its title, and a terminal gives only the title. */
     const GPtrArray *highlights; /* Chosen by the caller, with the problems first. */
     bool shows_own_findings;     /* Also show the answer's, each where its kind belongs. */
     const Finding *quoted;       /* One that the verdict states, so a terminal need not. */
 
-    /* The chart should be KEY_CHART_WIDTH wide. */
+    /* The other column. The chart should be KEY_CHART_WIDTH wide. */
+    TitledTable evidence;
     const char *svg_path;
     const char *chart_title;
 } AnswerView;
 
 void answer_write(Page *page, const AnswerView *view);
 
-/* Only the verdict, the table and the highlights, for an answer that sums up others. */
+/* All that answer_write() puts after answer_verdict(), for a caller with charts to go between. */
+void answer_write_details(Page *page, const AnswerView *view);
+
+/* Only the verdict, the overview and the highlights, for an answer that sums up others. */
 void answer_write_summary(Page *page, const AnswerView *view);
 
-/* A terminal gets no table, warnings, chart or assumptions. */
+/* A terminal gets no tables, warnings, chart or assumptions. */
 void answer_print(FILE *out, const AnswerView *view);
 
 /* Parts that are also of use further down a page. The tag may be NULL. */

@@ -65,6 +65,15 @@ static void add_overall(Panel *panel, Metric metric, Overall overall)
     series_add(series, point_of(metric, overall.ratio, NAN, NAN));
 }
 
+static bool has_intervals(const Verdicts *verdicts, guint rows)
+{
+    bool any = false;
+    for (guint i = 0; i < rows; i++) {
+        any |= !isnan(verdicts_at(verdicts, i)->change.low);
+    }
+    return any;
+}
+
 Chart *verdict_chart(const Verdicts *verdicts)
 {
     guint changed = verdicts_changed(verdicts);
@@ -74,8 +83,9 @@ Chart *verdict_chart(const Verdicts *verdicts)
     g_autofree char *rows = changed > MAX_ROWS
                                 ? g_strdup_printf("The worst %d of %u changes", MAX_ROWS, changed)
                                 : g_strdup("Changes");
-    g_autofree char *subtitle =
-        g_strdup_printf("%s from %s to %s, with 95%% intervals", rows, old, new);
+    g_autofree char *subtitle = g_strdup_printf(
+        "%s from %s to %s%s", rows, old, new,
+        has_intervals(verdicts, MIN(changed, MAX_ROWS)) ? ", with 95% intervals" : "");
     Chart *chart = chart_new(CHART_RATIOS, title, subtitle);
     chart->y = (Axis){.label = "times worse than old", .log = true};
     Panel *panel = chart_add_panel(chart, "");

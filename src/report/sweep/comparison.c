@@ -16,21 +16,41 @@ static const struct {
     const char *heading;
     Metric metric;
     bool ranked;
+    const char *meaning; /* It follows "HEADING is". NULL where the heading says it all. */
 } COLUMNS[] = {
-    {"imbalance", METRIC_IMBALANCE, true},
-    {"idle", METRIC_IDLE, true},
-    {"idle pods", METRIC_IDLE_WORKERS, true},
-    {"topic spread", METRIC_TOPIC_SPREAD, true},
-    {"co-partitioned", METRIC_COPARTITIONED, true},
-    {"cross-rack", METRIC_CROSS_RACK, true},
-    {"cross-zone, leaders", METRIC_REMOTE_SHARE_LEADER, false},
-    {"cross-zone, nearest", METRIC_REMOTE_SHARE_NEAREST, true},
-    {"moved", METRIC_MOVED, true},
-    {"fewest possible", METRIC_MOVED_MIN, false},
-    {"revoked", METRIC_REVOKED, true},
-    {"rebalances", METRIC_REBALANCES, false},
-    {"time", METRIC_ASSIGN_NS, false},
+    {"imbalance", METRIC_IMBALANCE, true, "the busiest member's partitions over the mean"},
+    {"idle", METRIC_IDLE, true, "the members that have no partition"},
+    {"idle pods", METRIC_IDLE_WORKERS, true, NULL},
+    {"topic spread", METRIC_TOPIC_SPREAD, true,
+     "the largest gap between two subscribers' shares of one topic"},
+    {"co-partitioned", METRIC_COPARTITIONED, true,
+     "the share of runs in which one member has the same partition number of all equal topics"},
+    {"cross-rack", METRIC_CROSS_RACK, true,
+     "the partitions with no replica in their reader's rack"},
+    {"cross-zone, leaders", METRIC_REMOTE_SHARE_LEADER, false,
+     "the share of traffic that leaves its zone if members read from leaders"},
+    {"cross-zone, nearest", METRIC_REMOTE_SHARE_NEAREST, true,
+     "the share that does if they read from the nearest replica"},
+    {"moved", METRIC_MOVED, true, NULL},
+    {"fewest possible", METRIC_MOVED_MIN, false,
+     "the moves that reach the best balance from where that assignor stood; one that moves fewer "
+     "stays unbalanced"},
+    {"revoked", METRIC_REVOKED, true, "partitions taken from live members, even if given back"},
+    {"rebalances", METRIC_REBALANCES, false, NULL},
+    {"time", METRIC_ASSIGN_NS, false,
+     "per call; built-in runtimes are this tool's C, not a Kafka client's, even where a built-in "
+     "stands in for a client's assignor"},
 };
+
+/* The ranking of the span, with only those metrics as `measured` that the report shows. */
+static Ranking *shown_ranking(const Report *report, Span span)
+{
+    Ranking *ranking = ranking_new(report->table, span);
+    if (!report_shows_runtime(report)) {
+        ranking->measured &= ~METRIC_BIT(METRIC_ASSIGN_NS);
+    }
+    return ranking;
+}
 
 /* "Means over the seeds, 16 consumer counts and 3 events". */
 static char *describe_means(Span span)
@@ -89,11 +109,11 @@ static void add_headings(Table *table, const Ranking *ranking)
 static void write_assignors(const Report *report, Span span)
 {
     Page *page = report->page;
-    g_autofree Ranking *ranking = ranking_new(report->table, span);
+    g_autofree Ranking *ranking = shown_ranking(report, span);
     g_autoptr(Table) table = table_new(1);
     add_headings(table, ranking);
     for (const Score *score = ranking->scores; score < ranking->scores + ranking->count; score++) {
-        if (!score->swept) {
+        if (!score->swept || !report_shows_assignor(report, score->assignor)) {
             continue;
         }
         table_start_row(table);
@@ -126,7 +146,9 @@ static void add_event_row(Table *table, const Report *report, const MovingScenar
     table_start_row(table);
     table_add(table, "%s", label);
     for (const Score *score = ranking->scores; score < ranking->scores + ranking->count; score++) {
-        add_mean(table, ranking, score, METRIC_MOVED, true);
+        if (report_shows_assignor(report, score->assignor)) {
+            add_mean(table, ranking, score, METRIC_MOVED, true);
+        }
         least = fmin(least, score->means[METRIC_MOVED_MIN]);
     }
     table_add(table, "%s", amount(least, UNIT_NUMBER).text);
@@ -143,7 +165,9 @@ static void write_events(const Report *report, Span shape)
     g_autoptr(Table) table = table_new(1);
     table_add_headings(table, (const char *[]){"partitions moved", NULL});
     for (guint a = 0; a < assignors->len; a++) {
-        table_add(table, "%s", (const char *)assignors->pdata[a]);
+        if (report_shows_assignor(report, assignors->pdata[a])) {
+            table_add(table, "%s", (const char *)assignors->pdata[a]);
+        }
     }
     table_add(table, "fewest possible");
     for (guint i = 0; i < scenarios->len; i++) {
@@ -162,4 +186,26 @@ void comparison_write(const Report *report, Span span)
         table->levels[KEY_ASSIGNOR]->len <= MAX_EVENT_COLUMNS) {
         write_events(report, span);
     }
+}
+
+void comparison_write_legend(const Report *report)
+{
+    Page *page = report->page;
+    g_autofree Ranking *ranking = shown_ranking(report, cell_table_all(report->table));
+    page_markup(page, "<p class=\"note\">");
+    for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
+        const char *heading = COLUMNS[c].heading;
+        if (COLUMNS[c].meaning && ranking->measured & METRIC_BIT(COLUMNS[c].metric)) {
+            page_markup(page, "<b>%c%s</b> is %s. ", g_ascii_toupper(*heading), heading + 1,
+                        COLUMNS[c].meaning);
+        }
+    }
+    page_markup(page, "Green is within 1%% of the best that can be deployed.");
+    for (const Score *score = ranking->scores; score < ranking->scores + ranking->count; score++) {
+        if (!score->deployable && report_shows_assignor(report, score->assignor)) {
+            page_markup(page, " %s is this tool's yardstick, and Kafka has no such assignor.",
+                        score->assignor);
+        }
+    }
+    page_markup(page, "</p>\n");
 }

@@ -1,5 +1,7 @@
 #include "report/sweep/sections.h"
 
+#include "protocol/descriptor.h"
+
 const char *report_shape_text(const Report *report, Span shape)
 {
     const char *text =
@@ -23,4 +25,16 @@ char *report_assignor_name(const Report *report, const char *assignor)
 const ShapeReview *report_shape(const Report *report, const Cell *cell)
 {
     return report->review->shapes->pdata[cell->at[KEY_SHAPE]];
+}
+
+bool report_shows_runtime(const Report *report)
+{
+    return report->review->lead->question == QUESTION_ASSIGNOR || review_was_timed(report->review);
+}
+
+bool report_shows_assignor(const Report *report, const char *assignor)
+{
+    return report->review->lead->question != QUESTION_CAPACITY ||
+           report->table->levels[KEY_ASSIGNOR]->len == 1 ||
+           !assignor_has(assignor, TRAIT_YARDSTICK);
 }

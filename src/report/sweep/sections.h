@@ -53,7 +53,17 @@ char *report_assignor_name(const Report *report, const char *assignor);
 
 const ShapeReview *report_shape(const Report *report, const Cell *cell);
 
+/* Runtime is left out of a report on capacity or pauses, unless the sweep ran with --timing. */
+bool report_shows_runtime(const Report *report);
+
+/* `optimal` is left out of a report on capacity, since nobody can deploy it, unless it is the only
+ * assignor. */
+bool report_shows_assignor(const Report *report, const char *assignor);
+
 /* Tables of means over the span: a row per assignor, then partitions moved by event. */
 void comparison_write(const Report *report, Span span);
+
+/* Says what the columns of those tables mean. */
+void comparison_write_legend(const Report *report);
 
 #endif

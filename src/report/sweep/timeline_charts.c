@@ -205,8 +205,12 @@ static void write_chart(const Report *report, const Cell *cell, const GPtrArray 
         g_strdup_printf("Consumers: %s. A typical seed: the median by pause of the first few.",
                         first->key[KEY_CONSUMERS]);
     g_autoptr(Chart) chart = chart_new(CHART_TIMELINE, title, subtitle);
+    guint assignors = report->table->levels[KEY_ASSIGNOR]->len;
     chart->x.label = "seconds from the first step";
     guint count = MIN(timelines->len, MAX_PANELS);
+    if (count < assignors) {
+        chart_extend_subtitle(chart, "It shows %u of the %u assignors.", count, assignors);
+    }
     for (guint t = 0; t < count; t++) {
         add_run(chart, timelines->pdata[t], shared_span(timelines, count, timelines->pdata[t]),
                 first_is_today && t == 0);

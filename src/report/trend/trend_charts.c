@@ -68,8 +68,9 @@ static guint count_known(const double *values, guint count)
 }
 
 /* The values of the assignor's cells that have the fullest record. A mean over cells that come and
- * go would step where nothing changed. */
-static GPtrArray *steady_tracks(const History *history, const char *assignor, Metric metric)
+ * go would step where nothing changed. The assignor's other cells are added to `*left_out`. */
+static GPtrArray *steady_tracks(const History *history, const char *assignor, Metric metric,
+                                guint *left_out)
 {
     GPtrArray *tracks = g_ptr_array_new();
     guint most = 0;
@@ -77,6 +78,7 @@ static GPtrArray *steady_tracks(const History *history, const char *assignor, Me
         const CellHistory *cell = history->cells->pdata[c];
         double *values = cell->key[KEY_ASSIGNOR] == assignor ? cell->tracks[metric].values : NULL;
         guint known = values ? count_known(values, history->snapshots->len) : 0;
+        *left_out += values != NULL;
         if (known > most) {
             g_ptr_array_set_size(tracks, 0);
             most = known;
@@ -85,6 +87,7 @@ static GPtrArray *steady_tracks(const History *history, const char *assignor, Me
             g_ptr_array_add(tracks, values);
         }
     }
+    *left_out -= tracks->len;
     return tracks;
 }
 
@@ -135,8 +138,7 @@ static void mark_shifts(Panel *panel, const History *history, Metric metric)
 Chart *trend_overview(const History *history, Metric metric, const GPtrArray *labels)
 {
     g_autofree char *title = g_strdup_printf("History of %s", metric_column(metric)->name);
-    g_autofree char *subtitle = g_strdup_printf("The %s over each assignor's cells. An upright "
-                                                "line is where some of them take a lasting step.",
+    g_autofree char *subtitle = g_strdup_printf("The %s over each assignor's cells.",
                                                 metric_is_timed(metric)   ? "geometric mean"
                                                 : metric == METRIC_STATUS ? "sum"
                                                                           : "mean");
@@ -145,8 +147,10 @@ Chart *trend_overview(const History *history, Metric metric, const GPtrArray *la
     g_autoptr(GPtrArray) assignors = assignors_of(history);
     g_autofree Style *styles = styles_of_assignors(assignors);
     bool worth_showing = false;
+    guint left_out = 0;
     for (guint a = 0; a < assignors->len; a++) {
-        g_autoptr(GPtrArray) tracks = steady_tracks(history, assignors->pdata[a], metric);
+        g_autoptr(GPtrArray) tracks =
+            steady_tracks(history, assignors->pdata[a], metric, &left_out);
         Series *series =
             tracks->len ? panel_add_series(panel, assignors->pdata[a], styles[a]) : NULL;
         for (guint s = 0; series && s < history->snapshots->len; s++) {
@@ -155,7 +159,14 @@ Chart *trend_overview(const History *history, Metric metric, const GPtrArray *la
             series_add(series, point);
         }
     }
+    if (left_out > 0) {
+        chart_extend_subtitle(chart, "Left out: %s that some results lack.",
+                              amount_of(left_out, "cell").text);
+    }
     mark_shifts(panel, history, metric);
+    if (panel->marks->len > 0) {
+        chart_extend_subtitle(chart, "An upright line is where cells take a lasting step.");
+    }
     return worth_showing || panel->marks->len > 0 ? g_steal_pointer(&chart) : NULL;
 }
 
@@ -191,14 +202,15 @@ Chart *trend_key_chart(const History *history, const GPtrArray *labels)
     Chart *chart = NULL;
     if (history->shifts->len > 0) {
         const Shift *shift = &g_array_index(history->shifts, Shift, 0);
-        g_autofree char *title =
-            g_strconcat("The largest step: ", metric_column(shift->metric)->name, NULL);
+        const char *kind = !shift_is_loss(shift) ? "The largest gain: "
+                           : shift->is_undone    ? "The worst step, since undone: "
+                                                 : "The worst step: ";
+        g_autofree char *title = g_strconcat(kind, metric_column(shift->metric)->name, NULL);
         chart = history_chart(shift->metric, title,
                               "The ring is the first result on the new level.", labels);
         ring_shift(add_cell_panel(chart, history, shift), shift, labels);
-    } else if ((chart = trend_overview(history, METRIC_ASSIGN_NS, labels))) {
-        g_free(chart->subtitle);
-        chart->subtitle = g_strdup("Each assignor's typical time, result by result.");
+    } else {
+        chart = trend_overview(history, METRIC_ASSIGN_NS, labels);
     }
     if (chart) {
         chart->width = KEY_CHART_WIDTH;
@@ -208,24 +220,29 @@ Chart *trend_key_chart(const History *history, const GPtrArray *labels)
 
 Chart *trend_details(const History *history, Metric metric, const GPtrArray *labels)
 {
-    g_autofree char *title =
-        g_strdup_printf("The largest lasting steps in %s", metric_column(metric)->name);
+    g_autofree char *title = g_strdup_printf("Lasting steps in %s", metric_column(metric)->name);
     g_autoptr(Chart) chart =
         history_chart(metric, title, "A ring is the first result on the new level.", labels);
     chart->y.per_panel = true;
-    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_autoptr(GHashTable) stepping = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < history->shifts->len; i++) {
         const Shift *shift = &g_array_index(history->shifts, Shift, i);
-        guint place = cells->len;
-        if (shift->metric != metric ||
-            (!g_ptr_array_find(cells, shift->cell, &place) && cells->len == MAX_DETAILS)) {
+        if (shift->metric != metric) {
             continue;
         }
-        if (place == cells->len) {
-            g_ptr_array_add(cells, (void *)shift->cell);
+        if (g_hash_table_add(stepping, (void *)shift->cell) && shown->len < MAX_DETAILS) {
+            g_ptr_array_add(shown, (void *)shift->cell);
             add_cell_panel(chart, history, shift);
         }
-        ring_shift(chart->panels->pdata[place], shift, labels);
+        guint place = 0;
+        if (g_ptr_array_find(shown, shift->cell, &place)) {
+            ring_shift(chart->panels->pdata[place], shift, labels);
+        }
     }
-    return cells->len > 0 ? g_steal_pointer(&chart) : NULL;
+    if (g_hash_table_size(stepping) > shown->len) {
+        chart_extend_subtitle(chart, "These are the first %u of %u cells in steps.csv.", shown->len,
+                              g_hash_table_size(stepping));
+    }
+    return shown->len > 0 ? g_steal_pointer(&chart) : NULL;
 }

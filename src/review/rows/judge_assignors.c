@@ -16,25 +16,23 @@ enum {
 
 typedef struct {
     Metric metric;
-    double share;     /* A difference counts if it is over both this share of the best figure... */
-    double least;     /* ...and this much. */
-    const char *lead; /* "It ... than range". NULL if it is only drawn, and decides nothing. */
+    const char *lead;    /* "It ... than range". NULL if it is only drawn, and decides nothing. */
     const char *figure;  /* A format for the winner's figure. */
     const char *heading; /* On the chart; NULL if it is not drawn. */
 } Criterion;
 
 static const Criterion CRITERIA[] = {
-    {METRIC_LOAD_IMBALANCE, 0.05, 0, "balances traffic better",
+    {METRIC_LOAD_IMBALANCE, "balances traffic better",
      "the busiest member has %s times the average", "Busiest ÷ average"},
-    {METRIC_IMBALANCE, 0.05, 0, "balances better", "the busiest member has %s times the average",
+    {METRIC_IMBALANCE, "balances better", "the busiest member has %s times the average",
      "Busiest ÷ average"},
-    {METRIC_WORKER_IMBALANCE, 0.05, 0, "balances the pods better",
+    {METRIC_WORKER_IMBALANCE, "balances the pods better",
      "the busiest pod has %s times the average", "Busiest pod ÷ mean"},
-    {METRIC_MOVED, 0.1, 0.5, "moves fewer partitions", "%s in an event", "Partitions moved"},
-    {METRIC_REVOKED, 0.1, 0.5, "interrupts fewer partitions", "%s in an event", NULL},
-    {METRIC_CROSS_RACK, 0.1, 0.5, "follows the racks better",
+    {METRIC_MOVED, "moves fewer partitions", "%s in an event", "Partitions moved"},
+    {METRIC_REVOKED, "interrupts fewer partitions", "%s in an event", NULL},
+    {METRIC_CROSS_RACK, "follows the racks better",
      "%s partitions have no replica near their reader", NULL},
-    {METRIC_TOPIC_SPREAD, 0.1, 0.5, "shares out each topic more evenly", "a gap of %s partitions",
+    {METRIC_TOPIC_SPREAD, "shares out each topic more evenly", "a gap of %s partitions",
      "Gap within a topic"},
     {METRIC_REMOTE_SHARE_LEADER, .heading = "% across zones"},
 };
@@ -63,7 +61,7 @@ static Dropped drop_worse(GPtrArray *left, const Criterion *criterion)
     for (guint i = 0; i < left->len;) {
         const Score *score = left->pdata[i];
         double mean = score->means[criterion->metric];
-        if (mean - best > fmax(criterion->share * best, criterion->least)) {
+        if (margin_exceeded(margin_of(criterion->metric), best, mean)) {
             g_ptr_array_add(dropped.names, (void *)score->assignor);
             dropped.best = fmin(dropped.best, mean);
             dropped.worst = fmax(dropped.worst, mean);
@@ -177,15 +175,6 @@ static void choose(const Review *review, ShapeReview *shape, const Ranking *rank
     }
 }
 
-static bool any_above_zero(const Ranking *ranking, Metric metric)
-{
-    bool any = false;
-    for (guint a = 0; a < ranking->count; a++) {
-        any |= ranking->scores[a].means[metric] > 0;
-    }
-    return any;
-}
-
 static void fill_scorecard(const Review *review, ShapeReview *shape, const Ranking *ranking)
 {
     Scorecard *card = &shape->scorecard;
@@ -193,7 +182,7 @@ static void fill_scorecard(const Review *review, ShapeReview *shape, const Ranki
     guint count = 0;
     for (const Criterion *c = CRITERIA; c < CRITERIA + G_N_ELEMENTS(CRITERIA); c++) {
         if (count < MAX_MEASURES && c->heading && applies(c, ranking) &&
-            any_above_zero(ranking, c->metric)) {
+            ranking_any_above_zero(ranking, c->metric)) {
             metrics[count++] = c->metric;
             g_ptr_array_add(card->measures, g_strdup(c->heading));
         }
@@ -213,6 +202,8 @@ static void fill_scorecard(const Review *review, ShapeReview *shape, const Ranki
                 row.failures[m] = score->failed_runs > 0 && m == 0 ? "fails" : NULL;
             }
             g_array_append_val(card->alternatives, row);
+        } else {
+            card->alternatives_left_out += score->deployable;
         }
     }
 }

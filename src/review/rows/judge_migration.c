@@ -337,6 +337,7 @@ static void fill_scorecard(const Migration *migration, const Route *choice)
         words_add(card->measures, "%s",
                   cell_key(migration->table, migration->everyday->pdata[e], KEY_EVENT));
     }
+    card->events_left_out = migration->everyday->len - (card->measures->len - 1);
     if (migration->everyday->len > 0) {
         g_autofree char *scope = card->scope;
         card->scope = g_strconcat(scope, " The whole migration, then each event after it.", NULL);
@@ -345,6 +346,8 @@ static void fill_scorecard(const Migration *migration, const Route *choice)
     for (guint i = 0; i < migration->routes->len; i++) {
         if (i < MAX_ROUTES_SHOWN || route_at(migration, i) == choice) {
             add_row(migration, route_at(migration, i), route_at(migration, i) == choice);
+        } else {
+            card->alternatives_left_out++;
         }
     }
 }

@@ -249,6 +249,7 @@ static void fill_scorecard(const Review *review, ShapeReview *shape, const GPtrA
                            const ClockSetup *choice)
 {
     Scorecard *card = &shape->scorecard;
+    card->events_left_out = start->cells->len - MIN(start->cells->len, events->len);
     for (guint e = 0; e < events->len; e++) {
         g_ptr_array_add(card->measures,
                         g_strdup(cell_key(review->table, events->pdata[e], KEY_EVENT)));
@@ -256,6 +257,7 @@ static void fill_scorecard(const Review *review, ShapeReview *shape, const GPtrA
     for (guint i = 0; i < setups->len; i++) {
         const ClockSetup *setup = setups->pdata[i];
         if (i >= MAX_ALTERNATIVES && setup != start && setup != choice) {
+            card->alternatives_left_out++;
             continue;
         }
         Alternative row = {cell_setup(review->table, setup->first), setup->first->at[KEY_ASSIGNOR],

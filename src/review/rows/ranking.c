@@ -63,6 +63,34 @@ bool score_competes(const Score *score)
     return score->deployable && score->failed_runs == 0;
 }
 
+bool ranking_any_above_zero(const Ranking *ranking, Metric metric)
+{
+    bool any = false;
+    for (guint a = 0; a < ranking->count; a++) {
+        any |= ranking->scores[a].means[metric] > 0;
+    }
+    return any;
+}
+
+Margin margin_of(Metric metric)
+{
+    switch (metric) {
+    case METRIC_IMBALANCE:
+    case METRIC_LOAD_IMBALANCE:
+    case METRIC_WORKER_IMBALANCE:
+        return (Margin){.share = 0.05};
+    case METRIC_ASSIGN_NS:
+        return (Margin){.share = 0.1};
+    default: /* The others count partitions. */
+        return (Margin){.share = 0.1, .least = 0.5};
+    }
+}
+
+bool margin_exceeded(Margin margin, double best, double figure)
+{
+    return figure - best > fmax(margin.share * best, margin.least);
+}
+
 bool ranking_is_best(const Ranking *ranking, const Score *score, Metric metric)
 {
     bool beats_one = false;

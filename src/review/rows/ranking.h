@@ -27,6 +27,18 @@ Ranking *ranking_new(const CellTable *table, Span span);
 /* False if any of its runs failed, since timing out on the large groups would flatter its means. */
 bool score_competes(const Score *score);
 
+bool ranking_any_above_zero(const Ranking *ranking, Metric metric);
+
+/* A difference between assignors counts only if it is more than both of these. */
+typedef struct {
+    double share; /* Of the better figure. */
+    double least;
+} Margin;
+
+/* The margin by which a verdict chooses between assignors, for a metric in which less is better. */
+Margin margin_of(Metric metric);
+bool margin_exceeded(Margin margin, double best, double figure);
+
 /* Whether it competes, no competitor is over 1% better, and at least one is worse. */
 bool ranking_is_best(const Ranking *ranking, const Score *score, Metric metric);
 

@@ -18,6 +18,11 @@ bool review_is_today(const Review *review, const Cell *cell)
            (!review->today[KEY_SETTINGS] || review_key_is_today(review, cell, KEY_SETTINGS));
 }
 
+bool review_was_timed(const Review *review)
+{
+    return g_strcmp0(review->manifest->timing, "alone") == 0;
+}
+
 bool review_has_switches(const Review *review)
 {
     const GPtrArray *events = review->table->levels[KEY_EVENT];

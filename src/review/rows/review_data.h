@@ -36,6 +36,9 @@ typedef struct {
     Unit unit;
     GPtrArray *measures; /* Up to MAX_MEASURES headings. */
     GArray *alternatives;
+    /* What was weighed, but has no room on the chart. */
+    guint alternatives_left_out;
+    guint events_left_out;
 } Scorecard;
 
 typedef struct {
@@ -76,6 +79,9 @@ typedef struct {
 
 /* Whether any of the sweep's events has a `switch:`. */
 bool review_has_switches(const Review *review);
+
+/* True if the sweep ran with --timing, so that each call was timed alone. */
+bool review_was_timed(const Review *review);
 
 /* The client that an assignor belongs to, or else the config's. */
 const Client *review_client(const Review *review, const char *assignor);
