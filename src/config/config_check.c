@@ -148,12 +148,13 @@ static bool check_limits(const Config *config, const Node *root, GError **error)
 
 static bool check_replay_stands_alone(const Event *event, const Node *place, GError **error)
 {
-    for (int i = 0; i < event->phase_count; i++) {
-        if (event->phases[i].kind == EVENT_REPLAY && (i != 1 || event->phase_count != 2)) {
-            return node_fail(place, error, "replay stands alone, or follows staggered-start");
-        }
-    }
-    return true;
+    bool is_sound = event_is_replay(event) &&
+                    event->phase_count == (event_incident(event) ? 3 : 2) &&
+                    event->phases[event->phase_count - 2].kind != EVENT_REPLAY;
+    return is_sound || !event_has(event, EVENT_REPLAY) ||
+           node_fail(place, error,
+                     "replay stands alone, or follows staggered-start; one event may happen in "
+                     "it, as in \"rollout at 15:00 during replay\"");
 }
 
 static bool check_replayed_shape(const Config *config, const Shape *shape, const Node *place,

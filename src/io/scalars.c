@@ -81,3 +81,14 @@ char *scalar_split_argument(const char *text, const char **argument)
     *argument = colon ? colon + 1 + strspn(colon + 1, " ") : NULL;
     return g_strstrip(g_strndup(text, strcspn(text, ":")));
 }
+
+bool scalar_time_of_day(const char *text, int32_t *minute, GError **error)
+{
+    if (!g_regex_match_simple("^([01]?\\d|2[0-3]):[0-5]\\d$", text, G_REGEX_RAW, 0)) {
+        return fail_input(error, "expected a time of day such as \"14:30\"");
+    }
+    char *colon = NULL;
+    int64_t hour = g_ascii_strtoll(text, &colon, 10);
+    *minute = (int32_t)(60 * hour + g_ascii_strtoll(colon + 1, NULL, 10));
+    return true;
+}

@@ -22,4 +22,7 @@ bool scalar_choice(const char *text, const char *noun, const char *const *choice
  * follows, or sets it to NULL. */
 char *scalar_split_argument(const char *text, const char **argument);
 
+/* "14:30", as minutes after midnight. */
+bool scalar_time_of_day(const char *text, int32_t *minute, GError **error);
+
 #endif

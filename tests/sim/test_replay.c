@@ -65,6 +65,64 @@ static void a_target_on_utilisation_follows_the_traffic(G_GNUC_UNUSED void **sta
     assert_int_equal(outcome.after.members, 4);
 }
 
+static Outcome incident(const char *event, const char *settings)
+{
+    write_text("day.csv", "time,t\n09:00,100\n10:00,150\n11:00,100\n12:00,100\n");
+    g_autoptr(Config) config = config_of(
+        "shapes: {a: {topics: {t: 4}, traffic: day.csv, racks: {count: 2, replicas: 2}}}\n"
+        "throughput: 100\nconsumers: 4\ndelay_target_s: 60\nassignors: range\nevents: %s\n"
+        "settings: {" EXACT ", restart_s: 90, %s}",
+        event, settings);
+    Outcome outcome = simulate(config, 1);
+    assert_int_equal(outcome.status, RUN_OK);
+    return outcome;
+}
+
+/* 300 s of 150 records a second then drain at 250 a second. */
+static void an_outage_stops_the_work_and_not_the_traffic(G_GNUC_UNUSED void **state)
+{
+    Outcome at_peak = incident("outage:300 during replay", "scaler: none");
+    assert_near(at_peak.timing.peak_lag, 300 * 150, 50);
+    assert_near(at_peak.replay.worst_delay_s, 300, 1);
+    assert_near(at_peak.replay.worst_delay_at, 3600 + 300, 1);
+    assert_int_equal(at_peak.rebalances, 0);
+
+    Outcome later = incident("outage:300 at 11:30 during replay", "scaler: none");
+    assert_near(later.timing.peak_lag, 300 * 100, 50);
+    assert_near(later.replay.worst_delay_at, 2.5 * 3600 + 300, 1);
+
+    Outcome alone = incident("outage:300", "scaler: none");
+    assert_near(alone.timing.peak_lag, 300 * 150, 50);
+    assert_near(alone.timing.duration_s, 300, 1e-6);
+    assert_near(alone.timing.drain_s, 300 * 150 / 250.0, 2);
+}
+
+static void a_deployment_replaces_what_an_incident_takes(G_GNUC_UNUSED void **state)
+{
+    /* The lost pods' partitions wait for their sessions to end. */
+    Outcome zone = incident("zone-loss at 10:30 during replay", "scaler: none");
+    assert_near(zone.replay.worst_delay_s, 45 + 2.5, 6);
+    assert_int_equal(zone.after.members, 4);
+
+    /* Each old pod stays until its replacement has run for deploy_gap_s. */
+    Outcome surge = incident("rollout:1/0 during replay", "deploy_gap_s: 10");
+    assert_near(3600 * (surge.replay.pod_hours - 12), 4 * (90 + 10), 5);
+    assert_int_equal(surge.rebalances, 8);
+    assert_int_equal(surge.after.members, 4);
+
+    Outcome rolling = incident("rolling-restart:2 during replay", "scaler: none");
+    assert_near(rolling.replay.pod_hours, 12, 1e-9);
+    assert_in_range(rolling.rebalances, 4, 8);
+
+    const char *const others[] = {"rollout", "surge-restart", "restart-all", "crash:50%",
+                                  "stall:400"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        g_autofree char *event = g_strconcat(others[i], " at 10:58 during replay", NULL);
+        Outcome scaled = incident(event, "scaler: {lagThreshold: 200, minReplicaCount: 1}");
+        assert_true(scaled.replay.worst_delay_s < 450);
+    }
+}
+
 static void check_balance(const TraceEntry *entry, void *ends)
 {
     assert_near(entry->produced, entry->consumed + entry->lag, 0.01 + 1e-7 * entry->produced);
@@ -109,6 +167,8 @@ int main(void)
         scratch_test(records_that_are_left_at_the_end_have_waited_too),
         scratch_test(a_sleeping_group_wakes_after_a_poll_and_a_start),
         scratch_test(a_target_on_utilisation_follows_the_traffic),
+        scratch_test(an_outage_stops_the_work_and_not_the_traffic),
+        scratch_test(a_deployment_replaces_what_an_incident_takes),
         scratch_test(no_record_is_lost_however_the_group_is_scaled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

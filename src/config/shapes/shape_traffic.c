@@ -31,13 +31,7 @@ bool config_find_topic(const Node *node, const Shape *shape, const char *name, i
 
 static bool read_minute(const Node *node, int32_t *minute, GError **error)
 {
-    if (!g_regex_match_simple("^([01]?\\d|2[0-3]):[0-5]\\d$", node->text, 0, 0)) {
-        return node_fail(node, error, "expected a time of day such as \"14:30\"");
-    }
-    char *colon = NULL;
-    int64_t hour = g_ascii_strtoll(node->text, &colon, 10);
-    *minute = (int32_t)(60 * hour + g_ascii_strtoll(colon + 1, NULL, 10));
-    return true;
+    return scalar_time_of_day(node->text, minute, error) || node_locate(node, error);
 }
 
 static bool add_burst(const Node *node, double *day, GError **error)

@@ -3,10 +3,7 @@
 #define CONFIG_TRAFFIC_MOMENTS_H
 
 #include "io/fault.h"
-
-enum {
-    DAY_SECONDS = 86400,
-};
+#include "sim/workload/rate_series.h"
 
 /* Sets `seconds`, from some midnight, for each of the texts, which stand in the file's order. */
 bool moments_read(const GPtrArray *texts, double *seconds, GError **error);

@@ -276,7 +276,7 @@ static Bottleneck find_bottleneck(const ReplayTraffic *traffic)
         Bottleneck own = {.partition = p};
         double backlog = 0; /* In seconds of work. */
         for (int32_t step = 0; step < traffic->steps; step++) {
-            double load = replay_rates(traffic, step)[p] * traffic->member_seconds[p];
+            double load = replay_rate(traffic, step, p) * traffic->member_seconds[p];
             backlog = fmax(0, backlog + (load - 1) * (replay_time(traffic, step + 1) -
                                                       replay_time(traffic, step)));
             own.wait = fmax(own.wait, backlog);

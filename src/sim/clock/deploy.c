@@ -210,6 +210,9 @@ static void take_step(World *world, void *subject)
     case STEP_STALL:
         fleet_stall(world, *script_actors(deploy->script, step), step->phase->amount);
         break;
+    case STEP_OUTAGE:
+        fleet_begin_outage(world, step->phase->amount);
+        break;
     case STEP_REBALANCE:
         world->coordinator->rules->request_rebalance(world, "the epoch was raised");
         break;

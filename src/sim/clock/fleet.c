@@ -208,3 +208,23 @@ void fleet_stall(World *world, int32_t worker, double seconds)
     victim->must_stall = seconds;
     work_summon(world, victim);
 }
+
+static void end_outage(World *world, G_GNUC_UNUSED void *subject)
+{
+    for (int32_t c = 0; c < world->consumer_count; c++) {
+        Consumer *consumer = &world->consumers[c];
+        if (consumer->held->len > 0) {
+            consumer->work.behind = true;
+            work_summon(world, consumer);
+        }
+    }
+    world->outcome.timing.duration_s = MAX(world->outcome.timing.duration_s, world->now);
+}
+
+void fleet_begin_outage(World *world, double seconds)
+{
+    world_after(world, &world->outage, seconds, end_outage, NULL);
+    for (int32_t c = 0; c < world->consumer_count; c++) {
+        work_interrupt(world, &world->consumers[c]);
+    }
+}

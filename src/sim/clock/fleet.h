@@ -37,5 +37,8 @@ bool fleet_is_stopped(const World *world, int32_t worker);
 void fleet_crash(World *world, int32_t worker);
 /* The next batch of its first consumer takes this long. */
 void fleet_stall(World *world, int32_t worker, double seconds);
+/* No batch begins for this long. The consumers go on polling, as if their partitions were paused.
+ */
+void fleet_begin_outage(World *world, double seconds);
 
 #endif

@@ -17,11 +17,13 @@ struct TrafficReplay {
     Waits *waits;
     Pods pods;
     Autoscaler *scaler; /* NULL for a fixed fleet. */
+    double *rates;      /* Of the present step, for each partition. */
     double *produced;   /* What the scaler is shown, for each partition. */
     double *committed;
     Timer next_step;
     Timer poll;
     Timer sync;
+    Timer incident;
 
     ReplayFigures figures;
     double accounted_until;
@@ -145,11 +147,20 @@ static void finish(World *world, TrafficReplay *replay)
     }
     replay->figures.replayed = true;
     replay->figures.worst_delay_s = waits_longest(replay->waits);
+    replay->figures.worst_delay_at = waits_longest_at(replay->waits);
     replay->figures.over_target_s =
         world->scenario->delay_target > 0 ? waits_seconds_over(replay->waits) : NAN;
     world->outcome.replay = replay->figures;
     world->outcome.timing.duration_s = world->now;
     world->stopped = true;
+}
+
+static const double *rates_of_step(TrafficReplay *replay)
+{
+    for (int32_t p = 0; p < replay->traffic->partitions; p++) {
+        replay->rates[p] = replay_rate(replay->traffic, replay->step, p);
+    }
+    return replay->rates;
 }
 
 static void change_rates(World *world, void *subject)
@@ -161,7 +172,8 @@ static void change_rates(World *world, void *subject)
         return;
     }
     fleet_note_step(world);
-    fleet_set_rates(world, replay_rates(replay->traffic, ++replay->step));
+    replay->step++;
+    fleet_set_rates(world, rates_of_step(replay));
     agenda_set(&world->agenda, &replay->next_step, replay_time(replay->traffic, replay->step + 1),
                change_rates, replay);
 }
@@ -171,14 +183,26 @@ TrafficReplay *replay_open(World *world)
     TrafficReplay *replay = g_new(TrafficReplay, 1);
     *replay = (TrafficReplay){.world = world,
                               .traffic = replay_traffic_new(world->roster->workload),
+                              .rates = g_new(double, world->partition_count),
                               .produced = g_new(double, world->partition_count),
                               .committed = g_new(double, world->partition_count),
                               .figures.most_pods = world->scenario->consumers,
                               .scaled_down_at = -INFINITY};
     replay->waits = waits_new(replay->traffic, world->scenario->delay_target, world->play->day);
     pods_open(&replay->pods, world, account, replay);
-    meter_set_rates(world, replay_rates(replay->traffic, 0));
+    meter_set_rates(world, rates_of_step(replay));
     return replay;
+}
+
+double replay_incident_time(const ReplayTraffic *traffic, const Phase *incident)
+{
+    return incident->has_time ? rate_series_time_of_day(traffic->source, incident->minute)
+                              : replay_time(traffic, replay_peak_step(traffic));
+}
+
+static void strike(World *world, void *replay)
+{
+    pods_meet_incident(world, &((TrafficReplay *)replay)->pods);
 }
 
 /* KEDA and the HPA each keep their own time. */
@@ -189,6 +213,11 @@ void replay_begin(World *world, TrafficReplay *replay)
     world->replaying = true;
     world->polls = (PollWatcher){see_poll, replay};
     world_after(world, &replay->next_step, replay_time(replay->traffic, 1), change_rates, replay);
+    const Phase *incident = world->play->script->incident;
+    if (incident) {
+        world_after(world, &replay->incident, replay_incident_time(replay->traffic, incident),
+                    strike, replay);
+    }
     if (!policy->enabled) {
         return;
     }
@@ -208,6 +237,7 @@ void replay_free(TrafficReplay *replay)
     pods_close(&replay->pods);
     waits_free(replay->waits);
     replay_traffic_free(replay->traffic);
+    g_free(replay->rates);
     g_free(replay->produced);
     g_free(replay->committed);
     g_free(replay);

@@ -4,6 +4,7 @@
 #define SIM_CLOCK_REPLAY_H
 
 #include "sim/clock/world/world.h"
+#include "sim/replay/replay_traffic.h"
 
 typedef struct TrafficReplay TrafficReplay;
 
@@ -12,5 +13,8 @@ TrafficReplay *replay_open(World *world);
 void replay_begin(World *world, TrafficReplay *replay);
 void replay_free(TrafficReplay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrafficReplay, replay_free)
+
+/* In seconds from the start: the first time that it is the incident's time of day, or the peak. */
+double replay_incident_time(const ReplayTraffic *traffic, const Phase *incident);
 
 #endif

@@ -47,6 +47,9 @@ const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
     [EVENT_CHURN] = {"churn", TAKES_STEPS, false,
                      "N times, one pod joins or leaves at random, and the group settles. Its size "
                      "stays within a tenth of the start, rounded up. `churn.csv` has each step."},
+    [EVENT_OUTAGE] = {"outage", TAKES_SECONDS, false,
+                      "Nothing is processed for that long, as when a database is down. Traffic "
+                      "goes on, and the members stay in the group."},
 };
 
 bool event_ends_in(const Event *event, EventKind kind)
@@ -105,6 +108,17 @@ RolloutPace phase_rollout(const Phase *phase, int64_t running)
     double unavailable = phase->unavailable_percent ? floor(phase->unavailable * most / 100 + 1e-9)
                                                     : phase->unavailable;
     return (RolloutPace){(int32_t)MIN(surge, most), (int32_t)CLAMP(unavailable, surge == 0, most)};
+}
+
+const Phase *event_incident(const Event *event)
+{
+    const Phase *before = event_is_replay(event) ? &event->phases[event->phase_count - 2] : NULL;
+    return before && before->during ? before : NULL;
+}
+
+bool incident_surges(const Phase *incident)
+{
+    return incident && (incident->kind == EVENT_ROLLOUT || incident->kind == EVENT_SURGE_RESTART);
 }
 
 int32_t replay_workers(const Scenario *scenario)
@@ -199,8 +213,30 @@ static void follow_phase(const Phase *phase, const Shape *shape, Headcount *runn
     }
 }
 
+/* A Deployment replaces the pods that an incident takes, so their number is no obstacle. */
+static Reach replay_reach(const Event *event, const Scenario *scenario)
+{
+    const Phase *incident = event_incident(event);
+    const RateSeries *series = shape_over_time(scenario->shape);
+    int64_t workers = replay_workers(scenario);
+    Reach reach = {.most_workers = incident_surges(incident) ? 2 * workers : workers,
+                   .roles = workers,
+                   .steps = phase_steps(&event->phases[0], scenario->consumers) + 1};
+    if (incident && incident->kind == EVENT_ZONE_LOSS) {
+        lose_zone(scenario->shape, &(Headcount){0}, &reach);
+    }
+    if (incident && incident->has_time && series &&
+        rate_series_time_of_day(series, incident->minute) >= rate_series_length(series)) {
+        reach.obstacle = "the traffic does not reach that time of day";
+    }
+    return reach;
+}
+
 Reach event_reach(const Event *event, const Scenario *scenario)
 {
+    if (event_is_replay(event)) {
+        return replay_reach(event, scenario);
+    }
     Reach reach = {.most_workers = scenario->consumers, .roles = scenario->consumers};
     Headcount running = {.fewest = scenario->consumers, .most = scenario->consumers};
     for (int i = 0; i < event->phase_count && !reach.obstacle; i++) {
@@ -210,9 +246,6 @@ Reach event_reach(const Event *event, const Scenario *scenario)
         if (running.fewest < 1) {
             reach.obstacle = "no consumer would be left";
         }
-    }
-    if (event_is_replay(event)) {
-        reach.most_workers = reach.roles = replay_workers(scenario);
     }
     return reach;
 }

@@ -30,6 +30,7 @@ typedef enum {
     EVENT_BROKER_RESTART,
     EVENT_REPLAY,
     EVENT_CHURN,
+    EVENT_OUTAGE,
     EVENT_KIND_COUNT,
 } EventKind;
 
@@ -61,7 +62,9 @@ typedef struct {
     bool to_static;     /* It switches to instance ids instead. */
     double unavailable; /* Of a rollout, whose surge is the amount. */
     bool unavailable_percent;
-    bool during;       /* It strikes as the next phase begins. */
+    bool during;   /* It strikes as the next phase begins. */
+    bool has_time; /* It strikes a replay at `minute` of the day, and not at its peak. */
+    int32_t minute;
     bool has_argument; /* The name has a colon: "join:1" and "join" are different rows. */
     bool implied;      /* A `start` that the name leaves out. */
 } Phase;
@@ -80,7 +83,8 @@ typedef struct {
 
 static inline bool event_needs_clock(EventKind kind)
 {
-    return kind == EVENT_STALL || kind == EVENT_SWITCH || kind == EVENT_REPLAY;
+    return kind == EVENT_STALL || kind == EVENT_OUTAGE || kind == EVENT_SWITCH ||
+           kind == EVENT_REPLAY;
 }
 
 /* These four are false for NULL, which is what event_named() gives for an unknown name. */
@@ -95,7 +99,13 @@ int64_t event_step_rows(const Event *event);
 /* How far churn takes a group's size above or below this start: a tenth, rounded up. */
 int64_t churn_swing(int64_t running);
 
-/* The most workers that a replay can have. */
+/* The phase that happens during a replay, or NULL. */
+const Phase *event_incident(const Event *event);
+
+/* Whether that starts pods beside those that they replace. `incident` may be NULL. */
+bool incident_surges(const Phase *incident);
+
+/* The most workers that a replay's scaler can ask for. */
 int32_t replay_workers(const Scenario *scenario);
 
 /* The workers that a phase names, when that many are running. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/scalars.h"
+#include "io/words.h"
 #include "protocol/client_choice.h"
 
 enum {
@@ -78,7 +79,8 @@ static bool read_argument(const Client *client, const char *argument, Phase *pha
                                      type->name, type->name);
     case TAKES_SECONDS:
         return argument ? scalar_positive(argument, MAX_STALL_S, &phase->amount, error)
-                        : fail_input(error, "stall needs a number of seconds, as in stall:60");
+                        : fail_input(error, "%s needs a number of seconds, as in %s:60", type->name,
+                                     type->name);
     case TAKES_STEPS:
         return argument
                    ? read_count(argument, MAX_CHURN_STEPS, phase, error)
@@ -114,13 +116,43 @@ static bool read_phase(const Client *client, const char *text, Phase *phase, GEr
     return read_argument(client, argument, phase, error);
 }
 
+/* "outage:300 at 15:00". An incident strikes at the peak anyway, so "at peak" adds nothing. */
+static bool read_timed_phase(const Client *client, const char *text, Phase *phase, GError **error)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("\\s+at\\s+", text, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) != 2) {
+        return read_phase(client, text, phase, error);
+    }
+    if (!read_phase(client, parts[0], phase, error)) {
+        return false;
+    }
+    phase->has_time = !g_regex_match_simple("^(the )?peak$", parts[1], G_REGEX_CASELESS, 0);
+    return !phase->has_time || scalar_time_of_day(parts[1], &phase->minute, error);
+}
+
+static bool check_incident(const Phase *incident, GError **error)
+{
+    static const EventKind KINDS[] = {EVENT_OUTAGE,          EVENT_ROLLOUT,     EVENT_ZONE_LOSS,
+                                      EVENT_ROLLING_RESTART, EVENT_RESTART_ALL, EVENT_SURGE_RESTART,
+                                      EVENT_CRASH_RESTART,   EVENT_CRASH,       EVENT_STALL};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (KINDS[i] == incident->kind) {
+            return true;
+        }
+        g_ptr_array_add(names, (char *)EVENT_TYPES[KINDS[i]].name);
+    }
+    g_autofree char *list = words_list(names, names->len);
+    return fail_input(error, "the events that can happen during a replay are %s", list);
+}
+
 /* The events that are over in a step or two, and so can strike as another begins. */
 static bool can_strike(EventKind kind)
 {
     static const EventKind KINDS[] = {EVENT_STALL,          EVENT_CRASH,     EVENT_CRASH_RESTART,
                                       EVENT_JOIN,           EVENT_LEAVE,     EVENT_REBALANCE,
                                       EVENT_BROKER_RESTART, EVENT_ZONE_LOSS, EVENT_ADD_PARTITIONS,
-                                      EVENT_ADD_TOPIC};
+                                      EVENT_ADD_TOPIC,      EVENT_OUTAGE};
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         if (KINDS[i] == kind) {
             return true;
@@ -132,6 +164,9 @@ static bool can_strike(EventKind kind)
 static bool check_during(const Phase *first, const Phase *second, GError **error)
 {
     const char *name = EVENT_TYPES[second->kind].name;
+    if (second->kind == EVENT_REPLAY) {
+        return check_incident(first, error);
+    }
     if (!can_strike(first->kind) || second->during) {
         return fail_input(error,
                           "before \"during\" comes one brief event, such as a stall or a crash, as "
@@ -159,10 +194,14 @@ static bool read_phases(const Client *client, const char *text, Event *event, GE
     /* Every other part is the word between two phases. */
     for (char **part = parts; *part; part += part[1] ? 2 : 1) {
         Phase phase;
-        if (!read_phase(client, *part, &phase, error)) {
+        if (!read_timed_phase(client, *part, &phase, error)) {
             return false;
         }
         phase.during = part[1] && g_ascii_strcasecmp(part[1], "during") == 0;
+        if (phase.has_time && !(phase.during && g_ascii_strcasecmp(part[2], "replay") == 0)) {
+            return fail_input(error, "only a replay has a time of day; write an event in one as "
+                                     "\"outage:300 at 15:00 during replay\"");
+        }
         const Phase *previous = part > parts ? &event->phases[event->phase_count - 1] : NULL;
         if (previous && previous->during && !check_during(previous, &phase, error)) {
             return false;
@@ -192,6 +231,9 @@ static void append_phase(GString *name, const Phase *phase)
                                phase->unavailable, phase->unavailable_percent ? "%" : "");
     } else if (phase->has_argument) {
         g_string_append_printf(name, ":%.15g%s", phase->amount, phase->percent ? "%" : "");
+    }
+    if (phase->has_time) {
+        g_string_append_printf(name, " at %02d:%02d", phase->minute / 60, phase->minute % 60);
     }
 }
 

@@ -42,7 +42,8 @@ typedef struct {
     bool replayed; /* If not, there are no figures. */
     double pod_hours;
     double worst_delay_s;
-    double over_target_s; /* NaN without a target. */
+    double worst_delay_at; /* In seconds from the start. */
+    double over_target_s;  /* NaN without a target. */
     double scalings;
     double reversals; /* Scalings up that came within REVERSAL_WITHIN_S of one down. */
     int32_t most_pods;

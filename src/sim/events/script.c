@@ -169,6 +169,17 @@ static void add_churn_steps(Writer *writer)
     g_array_set_size(writer->running, size);
 }
 
+/* For a surge, each worker has a twin to replace it. The twins are numbered after all the rest. */
+static void add_replay_step(Writer *writer)
+{
+    add_workers(writer, writer->replay_workers - (int32_t)writer->running->len);
+    add_step(writer, STEP_REPLAY, 0, writer->replay_workers);
+    for (int32_t i = 0; incident_surges(writer->script->incident) && i < writer->replay_workers;
+         i++) {
+        create_worker(writer, script_role(writer->script, i));
+    }
+}
+
 static void write_phase(Writer *writer)
 {
     EventKind kind = writer->phase->kind;
@@ -228,9 +239,11 @@ static void write_phase(Writer *writer)
     case EVENT_STALL:
         add_step(writer, STEP_STALL, 0, 1);
         break;
+    case EVENT_OUTAGE:
+        add_step(writer, STEP_OUTAGE, 0, 0);
+        break;
     case EVENT_REPLAY:
-        add_workers(writer, writer->replay_workers - running);
-        add_step(writer, STEP_REPLAY, 0, writer->replay_workers);
+        add_replay_step(writer);
         break;
     case EVENT_CHURN:
         add_churn_steps(writer);
@@ -257,6 +270,7 @@ void script_write(Script *script, const Scenario *scenario, const Event *event)
     g_autoptr(GArray) running =
         g_array_sized_new(FALSE, FALSE, sizeof(int32_t), scenario->consumers);
     script->lost_rack = AB_NO_RACK;
+    script->incident = event_incident(event);
     Writer writer = {.script = script,
                      .running = running,
                      .rack_count = scenario->shape->rack_count,
@@ -267,6 +281,10 @@ void script_write(Script *script, const Scenario *scenario, const Event *event)
     writer.random = random_stream(&storage, key_with_text(scenario_worker_key(scenario), "order"));
     for (int i = 0; i < event->phase_count; i++) {
         writer.phase = &event->phases[i];
+        if (writer.phase == script->incident) {
+            script->measured_from = (int32_t)script->steps->len;
+            continue;
+        }
         random_shuffle(writer.random, running_from(&writer, 0), (int32_t)running->len);
         if (i == 0 || !event->phases[i - 1].during) {
             script->measured_from = (int32_t)script->steps->len;

@@ -23,7 +23,8 @@ typedef enum {
     STEP_BROKER_DOWN,
     STEP_BROKER_UP,
     STEP_STALL,  /* Only on the clock. */
-    STEP_REPLAY, /* The same. Its workers are all those that a scaler may start. */
+    STEP_OUTAGE, /* The same. */
+    STEP_REPLAY, /* The same. Its workers are all those that a scaler may ask for. */
 } StepKind;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     GArray *steps;
     GArray *actors;        /* int32_t workers. */
     GArray *roles;         /* An int32_t per worker. */
+    const Phase *incident; /* It happens during the replay, to the pods of that time; or NULL. */
     int32_t formed_at;     /* The steps before this one form the group. */
     int32_t measured_from; /* The steps before this one are history. */
     int32_t lost_rack;     /* The one that a zone-loss takes, or AB_NO_RACK. */

@@ -269,6 +269,7 @@ static bool play_step(Driver *driver)
     case STEP_BROKER_UP:
         return move_broker(driver, step->kind == STEP_BROKER_DOWN);
     case STEP_STALL:
+    case STEP_OUTAGE:
     case STEP_REPLAY:
         break;
     }

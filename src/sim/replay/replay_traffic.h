@@ -8,9 +8,16 @@ typedef struct {
     const RateSeries *source; /* Its times are these rows'. */
     int32_t steps;            /* Rows that last a while: all but the last moment. */
     int32_t partitions;
-    double *rates; /* A row for each step, in the workload's order of partitions. */
     double
         *member_seconds; /* What one record of each partition takes of a member, in full batches. */
+
+    /* A partition's rate is its weight times a figure of the step's row. The rows are the source's
+     * own, unless a topic has another size than it had there. */
+    const double *rows;
+    double *resized_rows;
+    int32_t width;
+    int32_t *column;
+    double *weight;
 } ReplayTraffic;
 
 /* The shape must have a series or a curve, and the scenario a throughput. */
@@ -18,9 +25,10 @@ ReplayTraffic *replay_traffic_new(const Workload *workload);
 void replay_traffic_free(ReplayTraffic *traffic);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReplayTraffic, replay_traffic_free)
 
-static inline const double *replay_rates(const ReplayTraffic *traffic, int32_t step)
+static inline double replay_rate(const ReplayTraffic *traffic, int32_t step, int32_t partition)
 {
-    return traffic->rates + (size_t)step * traffic->partitions;
+    return traffic->rows[(size_t)step * traffic->width + traffic->column[partition]] *
+           traffic->weight[partition];
 }
 
 /* When a step begins. Step `steps` is the end of the replay. */
@@ -35,5 +43,8 @@ typedef struct {
 } StepDemand;
 
 StepDemand replay_demand(const ReplayTraffic *traffic, int32_t step);
+
+/* The first of the steps that ask the most of the group. */
+int32_t replay_peak_step(const ReplayTraffic *traffic);
 
 #endif

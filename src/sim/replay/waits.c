@@ -26,6 +26,7 @@ struct Waits {
     Queue *queues;
     GArray *spells;
     double longest;
+    double longest_at;
 };
 
 /* The records of the step after the last never arrive. */
@@ -33,7 +34,7 @@ static void enter_next_step(const ReplayTraffic *traffic, Queue *queue, int32_t 
 {
     int32_t step = ++queue->step;
     bool is_past_end = step == traffic->steps;
-    queue->rate = is_past_end ? INFINITY : replay_rates(traffic, step)[partition];
+    queue->rate = is_past_end ? INFINITY : replay_rate(traffic, step, partition);
     queue->first = queue->end;
     queue->end += is_past_end
                       ? INFINITY
@@ -49,12 +50,11 @@ static double arrival_of(const ReplayTraffic *traffic, const Queue *queue, doubl
 Waits *waits_new(const ReplayTraffic *traffic, double target, DayLog *log)
 {
     Waits *waits = g_new(Waits, 1);
-    *waits = (Waits){traffic,
-                     target > 0 ? target : INFINITY,
-                     log,
-                     g_new0(Queue, traffic->partitions),
-                     g_array_new(FALSE, FALSE, sizeof(Spell)),
-                     0};
+    *waits = (Waits){.traffic = traffic,
+                     .target = target > 0 ? target : INFINITY,
+                     .log = log,
+                     .queues = g_new0(Queue, traffic->partitions),
+                     .spells = g_array_new(FALSE, FALSE, sizeof(Spell))};
     for (int32_t p = 0; p < traffic->partitions; p++) {
         Queue *queue = &waits->queues[p];
         *queue = (Queue){.step = -1, .position = ONE_RECORD};
@@ -119,7 +119,10 @@ static void mark(Waits *waits, Queue *queue, double time, double arrival)
     if (waits->log) {
         log_wait(waits->log, queue, time, wait);
     }
-    waits->longest = MAX(waits->longest, wait);
+    if (wait > waits->longest) {
+        waits->longest = wait;
+        waits->longest_at = time;
+    }
     queue->time = time;
     queue->wait = wait;
 }
@@ -130,6 +133,15 @@ double waits_note(Waits *waits, int32_t partition, double begin, double end, dou
     Queue *queue = &waits->queues[partition];
     double from = queue->position;
     double to = MAX(from, position + ONE_RECORD);
+    /* Nearly every poll is of records whose wait is nothing to take note of. */
+    double latest = MAX(end, queue->time);
+    if (to < queue->end && !waits->log &&
+        queue->wait + (latest - queue->time) <= MIN(waits->longest, waits->target)) {
+        queue->time = latest;
+        queue->wait = latest - arrival_of(traffic, queue, to);
+        queue->position = to;
+        return to - from;
+    }
     if (begin > queue->time) {
         mark(waits, queue, begin, queue->time - queue->wait);
     }
@@ -147,6 +159,11 @@ double waits_note(Waits *waits, int32_t partition, double begin, double end, dou
 double waits_longest(const Waits *waits)
 {
     return waits->longest;
+}
+
+double waits_longest_at(const Waits *waits)
+{
+    return waits->longest_at;
 }
 
 static int by_start(const void *left, const void *right)

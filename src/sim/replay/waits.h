@@ -20,7 +20,9 @@ void waits_free(Waits *waits);
  */
 double waits_note(Waits *waits, int32_t partition, double begin, double end, double position);
 
+/* The longest wait so far, and the time at which it ended. */
 double waits_longest(const Waits *waits);
+double waits_longest_at(const Waits *waits);
 
 /* The time for which some record, in any partition, had waited longer than the target. */
 double waits_seconds_over(Waits *waits);

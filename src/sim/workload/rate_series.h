@@ -4,22 +4,51 @@
 #define SIM_WORKLOAD_RATE_SERIES_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
+
+enum {
+    DAY_SECONDS = 86400,
+};
 
 typedef struct {
     int32_t moments;
+    int32_t topics;
     int32_t width;  /* Partitions, numbered through the shape's topics in their order. */
     int32_t *first; /* The number of each topic's partition 0, and then `width`. */
     double *times;  /* Seconds, ascending from 0. */
     double *rates;  /* Records per second, a row for each moment. */
     double begins;  /* The time of day of the first moment, in seconds. */
-    char **labels;  /* Each moment as its file names it. */
+    int32_t day;    /* Its date, in days since 1970. A Monday stands in if the source has none. */
+    bool has_date;
+    double utc_offset; /* Of those two, in seconds; NaN if the source names no zone. */
+    char **labels;     /* Each moment as its file names it. */
 } RateSeries;
 
 /* All zero. `first` has an entry for each topic and one more, and is copied. */
 RateSeries *rate_series_new(int32_t moments, const int32_t *first, int32_t topics);
 RateSeries *rate_series_ref(RateSeries *series);
 void rate_series_unref(RateSeries *series);
+
+/* The part from `from` to `to`, in seconds, which must overlap the series. It has no labels. */
+RateSeries *rate_series_excerpt(const RateSeries *series, double from, double to);
+
+/* Moves the date and time of day of the first moment by that many seconds. */
+void rate_series_shift(RateSeries *series, double seconds);
+
+/* The moment whose rates hold at that time. */
+int32_t rate_series_moment_at(const RateSeries *series, double time);
+
+/* The first time at which the series is at that minute of the day. It may be after the end. */
+double rate_series_time_of_day(const RateSeries *series, int32_t minute);
+
+/* The first moment's Unix time. A series that names no zone is taken to be in `zone`. */
+double rate_series_unix_start(const RateSeries *series, GTimeZone *zone);
+
+static inline double rate_series_length(const RateSeries *series)
+{
+    return series->times[series->moments - 1];
+}
 
 static inline double *rate_series_row(const RateSeries *series, int32_t moment)
 {

@@ -296,7 +296,7 @@ bool work_is_waiting(const World *world, const Consumer *consumer)
 {
     ConsumerLoad load = pace_load(world, consumer);
     bool has_records = world_has_traffic(world) ? load.waiting >= 1 : consumer->held->len > 0;
-    return has_records && !timer_is_set(&consumer->work.fetcher) &&
+    return has_records && !timer_is_set(&consumer->work.fetcher) && !timer_is_set(&world->outage) &&
            pace_batch_seconds(world, load, load.waiting) > SHORTEST_BATCH_S;
 }
 
@@ -309,7 +309,8 @@ void work_begin(World *world, Consumer *consumer)
         consumer->must_stall = 0;
         return;
     }
-    if (consumer->held->len == 0 || consumer->suspended || timer_is_set(&work->fetcher)) {
+    if (consumer->held->len == 0 || consumer->suspended || timer_is_set(&work->fetcher) ||
+        timer_is_set(&world->outage)) {
         return;
     }
     ConsumerLoad load = pace_load(world, consumer);

@@ -105,6 +105,7 @@ struct World {
     PollWatcher polls; /* All zero for none. */
     bool replaying;    /* Traffic changes over time, and a scaler may be reading the commits. */
     bool stopped;      /* A source has ended the run, settled or not. */
+    Timer outage;      /* While it is set, no batch begins. */
     Outcome outcome;
 
     Coordinator *coordinator;
