@@ -14,6 +14,7 @@ Batch *batch_next(const Config *config, BatchCursor *cursor)
     if (cursor->family == (int64_t)grid_family_count(config)) {
         return NULL;
     }
+    g_assert(config->events->len > 0);
     bool whole_family =
         count_outcomes(config, 0, config->events->len) * config->seed_count <= BATCH_MAX_RUNS;
     guint event_count = whole_family ? config->events->len : 1;
