@@ -78,6 +78,11 @@ read_options() {
     at_least "$oldest" || fail 2 "--version $version is too old; the oldest is $oldest"
 }
 
+# The client and its release, or its checkout, for the "version" of an answer.
+library_name() {
+    if [[ -n $checkout ]]; then echo "$client from $checkout"; else echo "$client $version"; fi
+}
+
 # fetch UNKNOWN COMMAND...: runs a package manager quietly. UNKNOWN is a pattern for what it says
 # of a release that its registry lacks.
 fetch() {

@@ -34,5 +34,5 @@ serve_go() {
         gofmt -d "$common" "$here" | diff /dev/null -
         CGO_ENABLED=0 exec go -C "$built" vet -tags "${2-}" .
     fi
-    exec "$built/serve"
+    ASSIGNBENCH_LIBRARY=$(library_name) exec "$built/serve"
 }

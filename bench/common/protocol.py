@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import platform
 import sys
 import time
 from collections.abc import Sequence
@@ -10,6 +12,9 @@ from typing import Any, TypeVar
 
 Json = dict[str, Any]
 Item = TypeVar("Item")
+
+RUNTIME = f"{platform.python_implementation()} {platform.python_version()}"
+VERSION = f"{os.environ.get('ASSIGNBENCH_LIBRARY')}, {RUNTIME}"
 
 
 class Refusal(Exception):
@@ -92,7 +97,7 @@ def rebalance(request: Request, assignors: dict[str, type], client: Any) -> Json
         client.read_sync(plan[m.id]) if m.id in plan else [] for m in request.members
     ]
     assignment = [sorted(numbers[tuple(partition)] for partition in own) for own in given]
-    return {"assignment": assignment, "nanos": nanos}
+    return {"assignment": assignment, "nanos": nanos, "version": VERSION}
 
 
 def respond(line: bytes, assignors: dict[str, type], client: Any) -> Json:

@@ -16,5 +16,5 @@ serve_python() {
     build_once "$cache/$version" install_package "$client==$version"
     # Sets of topic names are ordered by a hash, which Python would seed afresh in each process.
     PYTHONHASHSEED=${PYTHONHASHSEED:-0} PYTHONPATH=$common:${checkout:+$checkout:}$cache/$version \
-        exec python3 -B "$here/rebalance.py"
+        ASSIGNBENCH_LIBRARY=$(library_name) exec python3 -B "$here/rebalance.py"
 }

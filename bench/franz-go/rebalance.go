@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -17,34 +16,30 @@ var balancers = map[string]func() kgo.GroupBalancer{
 }
 
 // rebalance does what a group's leader does between JoinGroup and SyncGroup, once per repeat.
-func rebalance(r *request) (answer, error) {
+func rebalance(r *request, costs *meter) ([][]int, error) {
 	newBalancer, err := choose(r, balancers)
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
 	balancer := newBalancer()
 	joins := joinsOf(r, balancer)
 	var plan kgo.IntoSyncAssignment
-	nanos := make([]int64, r.Repeat)
-	for i := range nanos {
+	for range r.Repeat {
 		group, live, err := balancer.MemberBalancer(slices.Clone(joins))
 		if err != nil {
-			return answer{}, err
+			return nil, err
 		}
 		sizes := make(map[string]int32, len(live))
 		for name := range live {
 			sizes[name] = r.topicNamed[name].Partitions
 		}
 		leader := group.(kgo.GroupMemberBalancerOrError)
-		start := time.Now()
-		plan, err = leader.BalanceOrError(sizes)
-		nanos[i] = time.Since(start).Nanoseconds()
+		costs.measure(func() { plan, err = leader.BalanceOrError(sizes) })
 		if err != nil {
-			return answer{}, err
+			return nil, err
 		}
 	}
-	assignment, err := numbersOf(r, balancer, plan)
-	return answer{assignment, nanos}, err
+	return numbersOf(r, balancer, plan)
 }
 
 func joinsOf(r *request, balancer kgo.GroupBalancer) []kmsg.JoinGroupResponseMember {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/consumer"
@@ -17,25 +15,21 @@ var balancers = map[string]func(rack string) kafka.GroupBalancer{
 }
 
 // rebalance does what a group's leader does between JoinGroup and SyncGroup, once per repeat.
-func rebalance(r *request) (answer, error) {
+func rebalance(r *request, costs *meter) ([][]int, error) {
 	newBalancer, err := choose(r, balancers)
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
 	var plan kafka.GroupMemberAssignments
-	nanos := make([]int64, r.Repeat)
-	for i := range nanos {
+	for range r.Repeat {
 		members, err := membersOf(r, newBalancer)
 		if err != nil {
-			return answer{}, err
+			return nil, err
 		}
 		leader, partitions := newBalancer(r.Members[0].Rack), partitionsOf(r)
-		start := time.Now()
-		plan = leader.AssignGroups(members, partitions)
-		nanos[i] = time.Since(start).Nanoseconds()
+		costs.measure(func() { plan = leader.AssignGroups(members, partitions) })
 	}
-	assignment, err := numbered(r, plan)
-	return answer{assignment, nanos}, err
+	return numbered(r, plan)
 }
 
 // membersOf passes each subscription through the wire format. No balancer here has claims.

@@ -5,6 +5,8 @@ const readline = require('node:readline')
 
 const { PartitionAssigners, AssignerProtocol } = require(process.argv[2])
 
+const version = `${process.env.ASSIGNBENCH_LIBRARY}, Node.js ${process.versions.node}`
+
 function itemAt(items, position, what) {
   if (!Number.isInteger(position) || !(position in items)) {
     throw new Error(`not a valid request: there is no ${what} ${position}`)
@@ -59,7 +61,7 @@ async function rebalance(request) {
     nanos.push(Number(process.hrtime.bigint() - start))
   } while (nanos.length < (request.repeat ?? 1))
   const given = new Map(plan.map(sync => [sync.memberId, numbersOf(sync.memberAssignment, topics)]))
-  return { assignment: members.map(({ memberId }) => given.get(memberId) ?? []), nanos }
+  return { assignment: members.map(({ memberId }) => given.get(memberId) ?? []), nanos, version }
 }
 
 async function respond(line) {

@@ -85,7 +85,13 @@ static json_t *read_and_rebalance(Request *request, json_t *root)
             request->topics[json_integer_value(json_array_get(positions, i))].subscribed = true;
         }
     }
-    return rebalance(request);
+    json_t *answer = rebalance(request);
+    if (!json_object_get(answer, "error")) {
+        json_object_set_new(
+            answer, "version",
+            json_sprintf("%s, C compiler " __VERSION__, getenv("ASSIGNBENCH_LIBRARY")));
+    }
+    return answer;
 }
 
 static json_t *respond(const char *line)

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/IBM/sarama"
 )
 
@@ -19,32 +17,28 @@ var cooperate = func(sarama.BalanceStrategy, *sarama.ConsumerGroupMemberMetadata
 }
 
 // rebalance does what a group's leader does between JoinGroup and SyncGroup, once per repeat.
-func rebalance(r *request) (answer, error) {
+func rebalance(r *request, costs *meter) ([][]int, error) {
 	newStrategy, err := choose(r, strategies)
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
 	joins, err := joinsOf(r, newStrategy)
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
 	var plan sarama.BalanceStrategyPlan
-	nanos := make([]int64, r.Repeat)
-	for i := range nanos {
+	for range r.Repeat {
 		members, err := joins.GetMembers()
 		if err != nil {
-			return answer{}, err
+			return nil, err
 		}
 		leader, topics := newStrategy(), partitionsOf(r)
-		start := time.Now()
-		plan, err = leader.Plan(members, topics)
-		nanos[i] = time.Since(start).Nanoseconds()
+		costs.measure(func() { plan, err = leader.Plan(members, topics) })
 		if err != nil {
-			return answer{}, err
+			return nil, err
 		}
 	}
-	assignment, err := numbered(r, plan)
-	return answer{assignment, nanos}, err
+	return numbered(r, plan)
 }
 
 func partitionsOf(r *request) map[string][]int32 {

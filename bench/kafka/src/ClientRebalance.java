@@ -55,13 +55,11 @@ final class ClientRebalance implements Rebalance {
     }
 
     @Override
-    public long run() throws ReflectiveOperationException {
+    public Runnable prepare() throws ReflectiveOperationException {
         result = null; // so that the collector need not keep it during the call
         ConsumerPartitionAssignor leader = assignorOf(request.members.get(0));
         GroupSubscription group = readJoins();
-        long start = System.nanoTime();
-        result = leader.assign(cluster, group);
-        return System.nanoTime() - start;
+        return () -> result = leader.assign(cluster, group);
     }
 
     @Override

@@ -53,13 +53,11 @@ final class CoordinatorRebalance implements Rebalance, SubscribedTopicDescriber 
     }
 
     @Override
-    public long run() throws ReflectiveOperationException {
+    public Runnable prepare() throws ReflectiveOperationException {
         result = null; // so that the collector need not keep it during the call
         ConsumerGroupPartitionAssignor assignor = constructor.newInstance();
         GroupSpec group = groupSpec();
-        long start = System.nanoTime();
-        result = assignor.assign(group, this);
-        return System.nanoTime() - start;
+        return () -> result = assignor.assign(group, this);
     }
 
     @Override

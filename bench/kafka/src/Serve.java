@@ -2,6 +2,7 @@ package assignbench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
@@ -18,12 +19,16 @@ import java.util.Properties;
 
 /** The assignor protocol: a request per line of stdin, an answer per line of stdout. */
 public final class Serve {
-    private record Answer(int[][] assignment, long[] nanos) {}
+    /** The bytes vary, because the JIT compiler learns to do without some objects. */
+    private record Answer(int[][] assignment, long[] nanos, long[] bytes, boolean bytesVary, String version) {}
 
     private record Failure(String error) {}
 
-    private static final Gson JSON =
-            new GsonBuilder().setStrictness(Strictness.STRICT).disableHtmlEscaping().create();
+    private static final Gson JSON = new GsonBuilder().setStrictness(Strictness.STRICT).disableHtmlEscaping()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES).create();
+
+    /** What is being measured, as in "kafka-clients 4.4.0, OpenJDK 64-Bit Server VM 17.0.15". */
+    private static String version;
 
     private Serve() {}
 
@@ -35,7 +40,8 @@ public final class Serve {
         System.setOut(System.err);
         System.setIn(InputStream.nullInputStream());
 
-        warnIfReplaced(args[0]);
+        version = "kafka-clients " + loadedRelease(args[0]) + ", " + System.getProperty("java.vm.name") + " "
+                + System.getProperty("java.version");
         var assignors = new Assignors(args[0]);
         try {
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
@@ -51,7 +57,7 @@ public final class Serve {
     }
 
     /** A jar on --classpath may bundle its own Kafka, and results would then carry the wrong label. */
-    private static void warnIfReplaced(String wanted) throws IOException {
+    private static String loadedRelease(String wanted) throws IOException {
         var release = new Properties();
         try (InputStream stream = Serve.class.getResourceAsStream("/kafka/kafka-version.properties")) {
             release.load(stream);
@@ -60,6 +66,7 @@ public final class Serve {
             System.err.printf("kafka/serve: --classpath brings kafka-clients %s, which replaces %s%n",
                     release.getProperty("version"), wanted);
         }
+        return release.getProperty("version");
     }
 
     private static Object answerOrFailure(Assignors assignors, String line) {
@@ -85,11 +92,11 @@ public final class Serve {
 
     private static Answer answer(Assignors assignors, Request request) throws ReflectiveOperationException {
         Rebalance rebalance = assignors.rebalanceFor(request);
-        long[] nanos = new long[request.repeat];
-        for (int i = 0; i < nanos.length; i++) {
-            nanos[i] = rebalance.run();
+        var meter = new Meter(request.repeat);
+        for (int i = 0; i < request.repeat; i++) {
+            meter.measure(rebalance.prepare());
         }
-        return new Answer(rebalance.assignment(), nanos);
+        return new Answer(rebalance.assignment(), meter.nanos, meter.bytes, true, version);
     }
 
     private static String describe(Throwable thrown) {
