@@ -1,8 +1,8 @@
-#include "cli/clock_log.h"
-
+/* The log that `explain` prints of a run on the clock. */
 #include <math.h>
 #include <stdio.h>
 
+#include "cli/explanation.h"
 #include "io/text.h"
 
 enum {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/call_options.h"
-#include "cli/clock_log.h"
 #include "cli/commands.h"
 #include "cli/explanation.h"
 #include "cli/shipped.h"

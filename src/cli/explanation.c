@@ -22,7 +22,7 @@ static int compare_seats(const void *left, const void *right, void *seats)
 }
 
 /* The group's members, by worker and then thread. */
-static int32_t *layout_members_by_seat(const Layout *layout)
+static int32_t *members_by_seat(const Layout *layout)
 {
     GArray *members = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t m = 0; m < layout->group.member_count; m++) {
@@ -134,7 +134,7 @@ static void add_member(const Printer *printer, int32_t m, int32_t total, double 
 }
 
 /* Unless `full`, a large group loses its last rows and columns, and says so. */
-static void layout_table_print(const Layout *layout, bool full)
+static void print_layout_table(const Layout *layout, bool full)
 {
     const AbGroup *group = &layout->group;
     g_autofree int32_t *totals = g_new0(int32_t, group->member_count);
@@ -153,7 +153,7 @@ static void layout_table_print(const Layout *layout, bool full)
     Printer printer = {layout, full, topics, table, first_held, next_held};
     chain_holdings(&printer);
     add_headings(&printer);
-    g_autofree int32_t *members = layout_members_by_seat(layout);
+    g_autofree int32_t *members = members_by_seat(layout);
     for (int32_t i = 0; i < rows; i++) {
         add_member(&printer, members[i], totals[members[i]], loads[members[i]]);
     }
@@ -186,7 +186,7 @@ static void see_before(const Layout *layout, void *data)
 {
     Explanation *explanation = data;
     puts("\nBefore");
-    layout_table_print(layout, explanation->full);
+    print_layout_table(layout, explanation->full);
     explanation->previous = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (int32_t id = 0; id < layout->group.topic_count; id++) {
         const AbTopic *topic = workload_topic(layout->workload, id);
@@ -233,7 +233,7 @@ static void print_idle(const Explanation *explanation, const Layout *layout)
             busy[layout->group.claimant[p]] = true;
         }
     }
-    g_autofree int32_t *members = layout_members_by_seat(layout);
+    g_autofree int32_t *members = members_by_seat(layout);
     int idle = 0;
     fputs("\nIdle members:", stdout);
     for (int32_t i = 0; i < layout->group.member_count; i++) {
@@ -290,7 +290,7 @@ static void see_after(const Layout *layout, void *data)
         table_print(explanation->steps, stdout);
     }
     puts(explanation->previous ? "\nAfter" : "\nAfter (the group was empty before)");
-    layout_table_print(layout, explanation->full);
+    print_layout_table(layout, explanation->full);
     if (explanation->previous) {
         print_moves(explanation, layout);
     }

@@ -2,7 +2,10 @@
 #ifndef CLI_EXPLANATION_H
 #define CLI_EXPLANATION_H
 
+#include <glib.h>
+
 #include "io/table.h"
+#include "sim/clock/world/trace.h"
 #include "sim/simulator.h"
 
 typedef struct {
@@ -14,12 +17,28 @@ typedef struct {
     int64_t moved_so_far;
 } Explanation;
 
-/* Prints what it sees. */
+/* Returns an observer that prints the group before and after the event. */
 Observer explanation_observer(Explanation *explanation);
 
 void explanation_print_figures(const Outcome *outcome);
 
 void explanation_clear(Explanation *explanation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Explanation, explanation_clear)
+
+/* A run on the clock, printed as a log. Set the first two fields, and leave the rest zero. */
+typedef struct {
+    int32_t concurrency;
+    bool full; /* A line for every consumer's every move, and no limit. */
+
+    int64_t lines;
+    int assignments;
+    TraceEntry first; /* Of a run of like entries that will share a line. */
+    TraceEntry last;
+    int32_t entries;
+    int64_t partitions;
+    GHashTable *seats; /* Of the entries that will share the next line. */
+} ClockLog;
+
+Tracer clock_log_tracer(ClockLog *log);
 
 #endif

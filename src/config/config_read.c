@@ -276,7 +276,8 @@ static const Override *find_override(const char *key, const Node *root, const Ov
     return NULL;
 }
 
-/* The command line's value, the file's or the default; a node with no text if there is none. */
+/* Returns the command line's value, or else the file's, or else the default. If there is none,
+ * the node's text is NULL. */
 static Node find_value(const ConfigKey *key, const Node *root, const Override *overrides)
 {
     const Override *override = find_override(key->name, root, overrides);
@@ -314,7 +315,8 @@ static bool read_current(Config *config, const Node *root, const Override *overr
     return read;
 }
 
-/* Today's count gives the counts to try, and today's membership the only one. */
+/* Whether a key that was left out is to be filled in from `current`, which gives the counts of
+ * consumers to try and the one membership. */
 static bool is_left_to_current(const char *key, const Node *root, const Override *overrides)
 {
     return (g_str_equal(key, "consumers") || g_str_equal(key, "membership")) &&
@@ -335,7 +337,7 @@ static void add_default_assignors(Config *config)
 {
     GArray *specs = config->assignors;
     assignor_specs_add_all(config->client, specs);
-    /* The last is kept even if it is unusable, for the error to name. */
+    /* One is kept even if it is unusable, so that check_usable() can name it. */
     for (guint i = specs->len; i-- > 0 && specs->len > 1;) {
         if (!can_use(config, g_array_index(specs, AssignorSpec, i).label)) {
             g_array_remove_index(specs, i);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "assignors/registry.h"
-#include "protocol/calling.h"
 #include "sim/events/settle.h"
 
 enum {
@@ -73,10 +72,11 @@ bool examiner_restart(Examiner *examiner, const Subject *subject, GError **error
     return true;
 }
 
-static SymptomKind kind_of_failure(AbStatus status, const char *reason)
+static SymptomKind kind_of_failure(const Subject *subject, AbStatus status)
 {
     if (status == AB_ERROR) {
-        return g_str_has_prefix(reason, ANSWER_REFUSED) ? SYMPTOM_ERROR : SYMPTOM_CRASH;
+        return subject->program && program_refused(subject->program) ? SYMPTOM_ERROR
+                                                                     : SYMPTOM_CRASH;
     }
     return status == AB_TIMEOUT ? SYMPTOM_HANG : SYMPTOM_INVALID;
 }
@@ -90,7 +90,7 @@ static Symptom *ask(Examiner *examiner, const Subject *subject, const Specimen *
                                     is_rival ? examiner->timeout_ns : examiner->patience_ns, owner);
     const char *reason = ab_failure(examiner->workspace);
     Symptom *failure = status == AB_OK ? NULL
-                                       : symptom_new(kind_of_failure(status, reason), specimen,
+                                       : symptom_new(kind_of_failure(subject, status), specimen,
                                                      reason, NULL, NULL);
     examiner->effort++;
     if (!is_rival) {

@@ -11,7 +11,7 @@ typedef struct {
     const char *at;
     const char *end;
     const AbGroup *group;
-    const Reply *answer;
+    Reply *answer;
     json_t *fields; /* Those read so far; the assignment is there as `true`. */
     bool is_invalid;
 } Scanner;
@@ -198,13 +198,14 @@ static bool read_nanos(const json_t *list, int32_t repeat, GArray *nanos)
     return nanos->len >= 1 && nanos->len <= (guint)repeat;
 }
 
-static bool check_fields(const json_t *fields, int32_t repeat, const Reply *answer)
+static bool check_fields(const json_t *fields, int32_t repeat, Reply *answer)
 {
     const json_t *error = json_object_get(fields, "error");
     if (error && !json_is_null(error)) {
         const char *why = json_is_string(error) ? json_string_value(error) : "no reason given";
         g_autofree char *printable = text_printable(why);
-        g_string_printf(answer->reason, ANSWER_REFUSED "%s", g_strdelimit(printable, "\n", ' '));
+        g_string_printf(answer->reason, "refused: %s", g_strdelimit(printable, "\n", ' '));
+        answer->refused = true;
     } else if (!json_is_true(json_object_get(fields, "assignment"))) {
         g_string_assign(answer->reason, "not an answer: \"assignment\" must be a list per member");
     } else if (!read_nanos(json_object_get(fields, "nanos"), repeat, answer->nanos)) {
@@ -219,7 +220,7 @@ static bool check_fields(const json_t *fields, int32_t repeat, const Reply *answ
 }
 
 AbStatus answer_parse(const char *text, size_t length, const AbGroup *group, int32_t repeat,
-                      const Reply *answer)
+                      Reply *answer)
 {
     for (int32_t p = 0; p < group->partition_count; p++) {
         answer->owner[p] = AB_NOBODY;

@@ -12,20 +12,18 @@ void request_write(GString *line, const char *assignor, const AbGroup *group);
 /* Changes the `repeat` of a line from request_write(). */
 void request_set_repeat(GString *line, int32_t repeat);
 
-/* How the reason begins when the answer is a well-formed {"error"}. */
-#define ANSWER_REFUSED "refused: "
-
-/* Where an answer goes. */
+/* The caller provides the first three, and answer_parse() fills them in. */
 typedef struct {
     int32_t *owner;  /* One per partition. */
     GArray *nanos;   /* Of int64_t: at least one time, and at most `repeat`. */
     GString *reason; /* After a failure. */
+    bool refused;    /* The answer was a well-formed {"error"}. */
 } Reply;
 
 /* Reads any bytes as the answer to a request. AB_ERROR if they are no answer or an {"error"};
  * AB_INVALID if they cannot be written as one owner per partition. The rules of assignment are
  * left to ab_validate(). */
 AbStatus answer_parse(const char *text, size_t length, const AbGroup *group, int32_t repeat,
-                      const Reply *answer);
+                      Reply *answer);
 
 #endif

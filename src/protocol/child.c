@@ -14,6 +14,7 @@
 #include "io/text.h"
 #include "model/workspace.h"
 
+/* A command in a process group that cannot outlive this process. */
 typedef struct {
     GPid leader;
     GPid guard;   /* Kills the group when the lifeline closes. */
@@ -178,7 +179,7 @@ Child *child_start(char **argv, size_t *stderr_allowance, GError **error)
     return child;
 }
 
-/* What is there to read now, which may be nothing. */
+/* Reads what is there without waiting, and returns its length, which may be 0. */
 static size_t read_chunk(int descriptor, char chunk[CHUNK], bool *ended)
 {
     ssize_t length = read(descriptor, chunk, CHUNK);
@@ -270,7 +271,7 @@ static size_t count_blanks(const char *text, size_t length)
     return count;
 }
 
-/* Blank lines are passed over. False if nothing came. */
+/* Reads more of the answer, skipping blank lines. Returns false if nothing came. */
 static bool receive_more(ExchangeProgress *progress)
 {
     Child *child = progress->child;

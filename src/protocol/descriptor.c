@@ -98,8 +98,9 @@ static void assign(AbCall *call, void *context)
     stand_in->built_in.assign(&inner, stand_in->built_in.context);
 }
 
-/* It runs the built-in of the row's name, which is not shown the racks or instance ids that the
- * client ignores. It lasts as long as the process, and so must `label`. */
+/* Makes a built-in answer for a client's assignor, so that a sweep needs no adapter. It runs the
+ * built-in of the row's name, which is not shown the racks or instance ids that the client ignores.
+ * It lasts as long as the process, and so must `label`. */
 static const AbAssignor *stand_in_new(const char *label, const ClientAssignor *row)
 {
     const AbAssignor *built_in = ab_find_assignor(row->name);

@@ -37,6 +37,7 @@ struct Program {
     int failed_starts; /* In a row. */
     AbStatus start_status;
     bool expects_faults;
+    bool refused;           /* The latest request was answered with {"error"}. */
     AbWorkspace *workspace; /* For validating while the caller's is in use. */
     GString *request;
     GString *answer;
@@ -132,6 +133,11 @@ bool program_came_up(const Program *program)
     return program->failed_starts == 0;
 }
 
+bool program_refused(const Program *program)
+{
+    return program->refused;
+}
+
 void program_expect_faults(Program *program)
 {
     program->expects_faults = true;
@@ -183,9 +189,10 @@ static AbStatus converse(Program *program, const Exchange *exchange)
 static AbStatus read_answer(const Remote *remote, const AbCall *call, int32_t repeat)
 {
     Program *program = remote->program;
-    Reply answer = {call->owner, program->times, program->reason};
+    Reply answer = {.owner = call->owner, .nanos = program->times, .reason = program->reason};
     AbStatus status =
         answer_parse(program->answer->str, program->answer->len, call->group, repeat, &answer);
+    program->refused = answer.refused;
     if (status != AB_OK) {
         return status;
     }
@@ -203,6 +210,7 @@ static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t 
     Program *program = remote->program;
     size_t numbers = (size_t)call->group->partition_count + call->group->member_count + repeat;
     request_set_repeat(program->request, repeat);
+    program->refused = false;
     Exchange exchange = {.request = program->request,
                          .timeout_ns = call->timeout_ns,
                          .grace_ns = grace_ns,
@@ -216,7 +224,7 @@ static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t 
     status = read_answer(remote, call, repeat);
     /* When fresh processes keep failing, as for a name that they do not know, more will not help.
      * Garbage is different: the real answer may follow it, and be taken for the next. */
-    bool in_step = status == AB_INVALID || g_str_has_prefix(program->reason->str, ANSWER_REFUSED);
+    bool in_step = status == AB_INVALID || program->refused;
     bool is_kept = in_step && (program->expects_faults || remote->failures >= PATIENCE);
     if (status != AB_OK && !is_kept) {
         replace_process(program, status);

@@ -26,6 +26,9 @@ bool program_is_running(const Program *program);
 /* Whether the process of the last call got as far as reading its input. */
 bool program_came_up(const Program *program);
 
+/* Whether the last call failed because the program answered {"error"}, and not by crashing. */
+bool program_refused(const Program *program);
+
 /* For a caller that provokes faults. From now on the program's stderr is not passed on, and a
  * process that refuses a request or answers it wrongly is kept. */
 void program_expect_faults(Program *program);

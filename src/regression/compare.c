@@ -138,16 +138,16 @@ void warn_of_unrepeatable(GPtrArray *warnings, const Manifest *manifest)
 static void judge_cells(Verdicts *verdicts, const GPtrArray *cells, const Manifest *old,
                         const Manifest *new, bool with_time)
 {
-    g_autoptr(RunComparer) judge = judge_new(verdicts, with_time);
+    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, with_time);
     for (guint c = 0; c < cells->len; c++) {
         const StoredCell *cell = cells->pdata[c];
         if (shape_changed(old, new, cell->key[KEY_SHAPE])) {
-            judge_missing_cell(judge, cell->key, "its shape was redefined");
+            run_comparer_add_missing_cell(comparer, cell->key, "its shape was redefined");
         } else {
-            judge_cell(judge, cell->key, cell->runs[OLD], cell->runs[NEW]);
+            run_comparer_add_cell(comparer, cell->key, cell->runs[OLD], cell->runs[NEW]);
         }
     }
-    judge_finish(judge);
+    run_comparer_finish(comparer);
     verdicts_decide(verdicts);
     verdicts_sort(verdicts);
 }

@@ -17,7 +17,7 @@ typedef struct {
     const GatePrograms *programs;
     const GateOptions *options;
     Verdicts *verdicts;
-    RunComparer *judge;
+    RunComparer *comparer;
     GArray *runs[SIDE_COUNT]; /* Of the cell under way, which can span batches. */
     GPtrArray *timed_cells;
 } Gate;
@@ -99,7 +99,7 @@ static void finish_cell(Gate *gate, const Family *old_family, guint event)
     Family as_listed = grid_family(config, old_family->number);
     const char *key[KEY_COUNT];
     grid_key(key, &as_listed, grid_event(config, event), config);
-    judge_cell(gate->judge, key, gate->runs[OLD], gate->runs[NEW]);
+    run_comparer_add_cell(gate->comparer, key, gate->runs[OLD], gate->runs[NEW]);
     if (is_timed(gate->options)) {
         plan_timing(gate, key, *old_family, grid_event(gate->programs->configs[OLD], event));
     }
@@ -162,7 +162,7 @@ static void compare_quality(Gate *gate, const Census *census)
         collect_batch(gate, (Batch *[]){old, new});
     }
     progress_erase(&progress);
-    judge_finish(gate->judge);
+    run_comparer_finish(gate->comparer);
 }
 
 static void compare_time(const Gate *gate)
@@ -197,12 +197,12 @@ Verdicts *gate_run(const GatePrograms *programs, const Census *census, const Gat
 {
     g_autoptr(Verdicts) verdicts =
         verdicts_new(programs->commands[OLD], programs->commands[NEW], options->criteria);
-    g_autoptr(RunComparer) judge = judge_new(verdicts, false);
+    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, false);
     g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(SeedRun));
     g_autoptr(GArray) new = g_array_new(FALSE, FALSE, sizeof(SeedRun));
     g_autoptr(GPtrArray) timed_cells =
         g_ptr_array_new_with_free_func((GDestroyNotify)timed_cell_free);
-    Gate gate = {programs, options, verdicts, judge, {old, new}, timed_cells};
+    Gate gate = {programs, options, verdicts, comparer, {old, new}, timed_cells};
     compare_quality(&gate, census);
     if (is_timed(options)) {
         compare_time(&gate);

@@ -8,21 +8,22 @@
 typedef struct {
     const SeedRun *old;
     const SeedRun *new;
-} Match;
+} MatchedRuns;
 
-static inline bool match_is_ok(const Match *match)
+static inline bool both_are_ok(const MatchedRuns *match)
 {
     return match->old->status == RUN_OK && match->new->status == RUN_OK;
 }
 
-/* What passes without a verdict of its own, over all cells. */
+/* Counts, over all cells, of the failed runs that earn a warning and no verdict. */
 typedef struct {
     int64_t harmless; /* Runs that failed alike on both sides, through no fault of the assignor. */
     int64_t mended;   /* Runs that had an error on the old side only, which no list excuses. */
     int64_t skipped[SIDE_COUNT];
 } StatusTally;
 
-static Verdict verdict_on_match(const Match *match, bool known, bool cell_has_figures, bool clocked)
+static Verdict verdict_on_match(const MatchedRuns *match, bool known, bool cell_has_figures,
+                                bool clocked)
 {
     RunStatus old = match->old->status;
     RunStatus new = match->new->status;
@@ -49,20 +50,20 @@ static bool has_failed(const SeedRun *run)
     return run->status != RUN_OK && run->status != RUN_SKIPPED;
 }
 
-/* The judgement counts the runs that failed, without those that were skipped. */
-static Judgement statuses_compare(Verdicts *verdicts, const char *const key[KEY_COUNT],
+/* Judges a cell by its failed runs. Skipped runs are not counted among them. */
+static Judgement compare_statuses(Verdicts *verdicts, const char *const key[KEY_COUNT],
                                   const GArray *matches, StatusTally *tally)
 {
     bool has_figures = false;
     for (guint i = 0; i < matches->len; i++) {
-        has_figures |= match_is_ok(&g_array_index(matches, Match, i));
+        has_figures |= both_are_ok(&g_array_index(matches, MatchedRuns, i));
     }
     Judgement judgement = judgement_new(key, METRIC_STATUS, VERDICT_SAME);
     judgement.pairs = matches->len;
     judgement.old = judgement.new = 0;
     for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
-        if (match_is_ok(match)) {
+        const MatchedRuns *match = &g_array_index(matches, MatchedRuns, i);
+        if (both_are_ok(match)) {
             continue;
         }
         const SeedRun *old = match->old;
@@ -89,7 +90,7 @@ static Judgement statuses_compare(Verdicts *verdicts, const char *const key[KEY_
     return judgement;
 }
 
-static void statuses_warn(Verdicts *verdicts, const StatusTally *tally)
+static void warn_of_statuses(Verdicts *verdicts, const StatusTally *tally)
 {
     if (tally->harmless > 0) {
         words_add(verdicts->warnings, "%s failed in the same way on both sides",
@@ -116,7 +117,7 @@ static void statuses_warn(Verdicts *verdicts, const StatusTally *tally)
 
 /* One metric on one seed, summed over cells. */
 typedef struct {
-    int64_t seed; /* First, as the key in a Pool. */
+    int64_t seed; /* It comes first, so that it can be the key in a Pool. */
     double old;
     double new;
     double cells;
@@ -141,7 +142,7 @@ struct RunComparer {
     StatusTally statuses;
 };
 
-/* To the decimals of runs.csv, so that stored and live figures agree and equal steps tie. */
+/* Rounds to the decimals of runs.csv, so that stored and live figures agree and equal steps tie. */
 static double rounded(double value)
 {
     return round(value * 1e6) / 1e6;
@@ -170,36 +171,36 @@ static void clear_pools(void *data)
     }
 }
 
-RunComparer *judge_new(Verdicts *verdicts, bool with_time)
+RunComparer *run_comparer_new(Verdicts *verdicts, bool with_time)
 {
-    RunComparer *judge = g_new(RunComparer, 1);
-    *judge = (RunComparer){verdicts, with_time,
-                           .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorPools))};
-    g_array_set_clear_func(judge->assignors, clear_pools);
-    return judge;
+    RunComparer *comparer = g_new(RunComparer, 1);
+    *comparer = (RunComparer){verdicts, with_time,
+                              .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorPools))};
+    g_array_set_clear_func(comparer->assignors, clear_pools);
+    return comparer;
 }
 
-void judge_free(RunComparer *judge)
+void run_comparer_free(RunComparer *comparer)
 {
-    g_array_unref(judge->assignors);
-    g_free(judge);
+    g_array_unref(comparer->assignors);
+    g_free(comparer);
 }
 
-static PooledCells *pools_of(RunComparer *judge, const char *assignor)
+static PooledCells *pools_of(RunComparer *comparer, const char *assignor)
 {
     guint at = 0;
-    while (at < judge->assignors->len &&
-           g_array_index(judge->assignors, AssignorPools, at).assignor != assignor) {
+    while (at < comparer->assignors->len &&
+           g_array_index(comparer->assignors, AssignorPools, at).assignor != assignor) {
         at++;
     }
-    if (at == judge->assignors->len) {
+    if (at == comparer->assignors->len) {
         AssignorPools added = {.assignor = assignor};
         for (Metric m = 0; m < METRIC_COUNT; m++) {
             added.pools[m].pairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
         }
-        g_array_append_val(judge->assignors, added);
+        g_array_append_val(comparer->assignors, added);
     }
-    return g_array_index(judge->assignors, AssignorPools, at).pools;
+    return g_array_index(comparer->assignors, AssignorPools, at).pools;
 }
 
 static void pool_add(PooledCells *pool, Pair pair)
@@ -263,9 +264,9 @@ static Judgement test_pairs(const char *const key[KEY_COUNT], Metric metric, con
 
 static GArray *match_seeds(const GArray *old, const GArray *new)
 {
-    GArray *matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(MatchedRuns));
     for (guint o = 0, n = 0; o < old->len && n < new->len;) {
-        Match match = {&g_array_index(old, SeedRun, o), &g_array_index(new, SeedRun, n)};
+        MatchedRuns match = {&g_array_index(old, SeedRun, o), &g_array_index(new, SeedRun, n)};
         if (match.old->seed == match.new->seed) {
             g_array_append_val(matches, match);
         }
@@ -275,23 +276,23 @@ static GArray *match_seeds(const GArray *old, const GArray *new)
     return matches;
 }
 
-static void add_missing(RunComparer *judge, const char *const key[KEY_COUNT], Metric metric,
+static void add_missing(RunComparer *comparer, const char *const key[KEY_COUNT], Metric metric,
                         const char *note)
 {
     Judgement judgement = judgement_new(key, metric, VERDICT_MISSING);
     judgement.note = g_intern_string(note);
-    g_array_append_val(judge->verdicts->judgements, judgement);
+    g_array_append_val(comparer->verdicts->judgements, judgement);
 }
 
-static void compare_metric(RunComparer *judge, const char *const key[KEY_COUNT],
+static void compare_metric(RunComparer *comparer, const char *const key[KEY_COUNT],
                            const GArray *matches, Metric metric)
 {
-    PooledCells *pool = &pools_of(judge, key[KEY_ASSIGNOR])[metric];
+    PooledCells *pool = &pools_of(comparer, key[KEY_ASSIGNOR])[metric];
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
+        const MatchedRuns *match = &g_array_index(matches, MatchedRuns, i);
         Pair pair = {match->old->seed, match->old->metrics[metric], match->new->metrics[metric], 1};
-        if (!match_is_ok(match)) {
+        if (!both_are_ok(match)) {
             continue;
         }
         if (!isnan(pair.old) && !isnan(pair.new)) {
@@ -301,18 +302,18 @@ static void compare_metric(RunComparer *judge, const char *const key[KEY_COUNT],
             *(isnan(pair.old) ? &pair.old : &pair.new) = INFINITY;
             g_array_append_val(pairs, pair);
         } else if (!isnan(pair.old)) {
-            add_missing(judge, key, metric, "empty in new");
+            add_missing(comparer, key, metric, "empty in new");
             return;
         }
     }
     if (pairs->len > 0) {
         Judgement judgement = test_pairs(key, metric, pairs);
         pool->changed_cells += judgement.tested;
-        g_array_append_val(judge->verdicts->judgements, judgement);
+        g_array_append_val(comparer->verdicts->judgements, judgement);
     }
 }
 
-static void compare_times(RunComparer *judge, const char *const key[KEY_COUNT],
+static void compare_times(RunComparer *comparer, const char *const key[KEY_COUNT],
                           const GArray *matches)
 {
     g_autofree double *old = g_new(double, matches->len);
@@ -320,8 +321,8 @@ static void compare_times(RunComparer *judge, const char *const key[KEY_COUNT],
     size_t count = 0;
     bool old_is_timed = false;
     for (guint i = 0; i < matches->len; i++) {
-        const Match *match = &g_array_index(matches, Match, i);
-        if (match_is_ok(match) && !isnan(match->old->metrics[METRIC_ASSIGN_NS])) {
+        const MatchedRuns *match = &g_array_index(matches, MatchedRuns, i);
+        if (both_are_ok(match) && !isnan(match->old->metrics[METRIC_ASSIGN_NS])) {
             old_is_timed = true;
             old[count] = match->old->metrics[METRIC_ASSIGN_NS];
             new[count] = match->new->metrics[METRIC_ASSIGN_NS];
@@ -330,50 +331,51 @@ static void compare_times(RunComparer *judge, const char *const key[KEY_COUNT],
     }
     if (count > 0) {
         Judgement judgement =
-            judgement_of_times(key, old, new, count, judge->verdicts->criteria.threshold);
-        g_array_append_val(judge->verdicts->judgements, judgement);
-    } else if (old_is_timed && !judge->verdicts->time_is_advice) {
-        add_missing(judge, key, METRIC_ASSIGN_NS, "empty in new");
+            judgement_of_times(key, old, new, count, comparer->verdicts->criteria.threshold);
+        g_array_append_val(comparer->verdicts->judgements, judgement);
+    } else if (old_is_timed && !comparer->verdicts->time_is_advice) {
+        add_missing(comparer, key, METRIC_ASSIGN_NS, "empty in new");
     }
 }
 
-void judge_missing_cell(RunComparer *judge, const char *const key[KEY_COUNT], const char *why)
+void run_comparer_add_missing_cell(RunComparer *comparer, const char *const key[KEY_COUNT],
+                                   const char *why)
 {
-    judge->verdicts->cells++;
-    add_missing(judge, key, METRIC_STATUS, why);
+    comparer->verdicts->cells++;
+    add_missing(comparer, key, METRIC_STATUS, why);
 }
 
-void judge_cell(RunComparer *judge, const char *const key[KEY_COUNT], const GArray *old,
-                const GArray *new)
+void run_comparer_add_cell(RunComparer *comparer, const char *const key[KEY_COUNT],
+                           const GArray *old, const GArray *new)
 {
     if (!old || !new) {
-        judge_missing_cell(judge, key, old ? "not in new" : "not in old");
+        run_comparer_add_missing_cell(comparer, key, old ? "not in new" : "not in old");
         return;
     }
-    judge->verdicts->cells++;
+    comparer->verdicts->cells++;
     g_autoptr(GArray) matches = match_seeds(old, new);
-    judge->most_seeds = MAX(judge->most_seeds, matches->len);
+    comparer->most_seeds = MAX(comparer->most_seeds, matches->len);
     if (matches->len < old->len) {
         g_autofree char *note =
             g_strdup_printf("new lacks %u of %u seeds", old->len - matches->len, old->len);
-        add_missing(judge, key, METRIC_STATUS, note);
+        add_missing(comparer, key, METRIC_STATUS, note);
     }
-    Judgement status = statuses_compare(judge->verdicts, key, matches, &judge->statuses);
+    Judgement status = compare_statuses(comparer->verdicts, key, matches, &comparer->statuses);
     if (matches->len == old->len || status.verdict == VERDICT_WORSE) {
-        g_array_append_val(judge->verdicts->judgements, status);
+        g_array_append_val(comparer->verdicts->judgements, status);
     }
-    MetricSet wanted = judge->verdicts->criteria.metrics & ~judge->verdicts->absent;
+    MetricSet wanted = comparer->verdicts->criteria.metrics & ~comparer->verdicts->absent;
     for (Metric m = 0; m < METRIC_COUNT; m++) {
         if (wanted & METRIC_BIT(m) && !metric_is_timed(m)) {
-            compare_metric(judge, key, matches, m);
+            compare_metric(comparer, key, matches, m);
         }
     }
-    if (judge->with_time) {
-        compare_times(judge, key, matches);
+    if (comparer->with_time) {
+        compare_times(comparer, key, matches);
     }
 }
 
-static void add_pooled(RunComparer *judge, const char *assignor, Metric metric,
+static void add_pooled(RunComparer *comparer, const char *assignor, Metric metric,
                        const PooledCells *pool)
 {
     const char *key[KEY_COUNT];
@@ -389,27 +391,27 @@ static void add_pooled(RunComparer *judge, const char *assignor, Metric metric,
     Judgement judgement = test_pairs(key, metric, pairs);
     judgement.worst_seed = NO_SEED;
     if (judgement.tested) {
-        g_array_append_val(judge->verdicts->judgements, judgement);
+        g_array_append_val(comparer->verdicts->judgements, judgement);
     }
 }
 
-void judge_finish(RunComparer *judge)
+void run_comparer_finish(RunComparer *comparer)
 {
-    for (guint a = 0; a < judge->assignors->len; a++) {
-        const AssignorPools *assignor = &g_array_index(judge->assignors, AssignorPools, a);
+    for (guint a = 0; a < comparer->assignors->len; a++) {
+        const AssignorPools *assignor = &g_array_index(comparer->assignors, AssignorPools, a);
         for (Metric m = 0; m < METRIC_COUNT; m++) {
             if (assignor->pools[m].changed_cells > 1) {
-                add_pooled(judge, assignor->assignor, m, &assignor->pools[m]);
+                add_pooled(comparer, assignor->assignor, m, &assignor->pools[m]);
             }
         }
     }
-    if (judge->most_seeds > 0 && (int)judge->most_seeds < pairs_needed(1)) {
-        g_ptr_array_add(judge->verdicts->warnings,
+    if (comparer->most_seeds > 0 && (int)comparer->most_seeds < pairs_needed(1)) {
+        g_ptr_array_add(comparer->verdicts->warnings,
                         g_strdup_printf("with seeds: %u, no loss of quality could be proved; "
                                         "seeds: %d would do for this grid",
-                                        judge->most_seeds,
-                                        quality_seeds_needed(judge->verdicts->cells,
-                                                             verdicts_judged(judge->verdicts))));
+                                        comparer->most_seeds,
+                                        quality_seeds_needed(comparer->verdicts->cells,
+                                                             verdicts_judged(comparer->verdicts))));
     }
-    statuses_warn(judge->verdicts, &judge->statuses);
+    warn_of_statuses(comparer->verdicts, &comparer->statuses);
 }

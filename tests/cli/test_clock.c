@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "results/timeline.h"
+#include "support/findings.h"
 #include "support/harness.h"
 
 #define SMALL                                                                                      \
@@ -222,9 +223,9 @@ static void only_the_one_deploy_move_from_range_fails(G_GNUC_UNUSED void **state
     assert_contains(run->err, "20 of 120 runs failed: 20 inconsistent-protocol");
     g_autofree char *rows = read_text("out/runs.csv");
     assert_contains(rows, ",range,switch:cooperative-sticky,20,inconsistent-protocol,");
-    g_autofree char *html = read_text("out/report.html");
-    assert_contains(html, "The group refuses its new members");
-    assert_lacks(run->out, "Recommendation");
+    g_autoptr(Findings) findings = findings_read("out");
+    assert_facts(findings, "members-refused", "at_fault=range|event=switch:cooperative-sticky");
+    assert_facts(findings, "migrate", "assignor=cooperative-sticky|deploys=2");
     g_autofree char *bars = read_text("out/charts/orders-remedies-switch-cooperative-sticky.gp");
     assert_contains(bars, "inconsistent-protocol");
 }

@@ -94,6 +94,9 @@ static void a_doubt_is_an_error_that_quotes_no_value(G_GNUC_UNUSED void **state)
          "6 here, but 5 on line 2"},
         {"a.yml", "max.poll.records: 5\n---\nmax.poll.records: 6\n", "6 here, but 5 on line 1"},
         {"a.yml", "a: 1\npassword: *" SECRET, ":2: expected valid YAML"},
+        {"a.yml", SECRET " indented with: 1\n\n" SECRET " indented with: 2",
+         "a.yml:3: expected valid YAML"},
+        {"a.yml", "a:\n\tpassword: " SECRET, "a.yml:2: YAML is indented with spaces"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     int32_t owner[4];
     const int32_t repeat = 2;
     bool sound = answer_parse((const char *)bytes, size, &request->group, repeat,
-                              &(Reply){owner, nanos, reason}) == AB_OK;
+                              &(Reply){owner, nanos, reason, false}) == AB_OK;
     if (sound ? nanos->len < 1 || nanos->len > (guint)repeat : reason->len == 0) {
         g_error("%u times, and the reason \"%s\"", nanos->len, reason->str);
     }

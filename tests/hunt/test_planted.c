@@ -96,9 +96,15 @@ static Hunt *hunt_fake(void (*assign)(AbCall *, void *), AbProtocol protocol)
 
 static double figure(const Hunt *hunt, const char *id, const char *key)
 {
-    const Finding *finding = findings_find(hunt->findings, finding_kind_named(id));
-    assert_non_null(finding);
-    return json_number_value(json_object_get(finding->facts, key));
+    /* A second fault of one kind has a numbered id, so the kind alone would not find it. */
+    for (guint i = 0; i < hunt->findings->len; i++) {
+        const Finding *finding = hunt->findings->pdata[i];
+        if (g_str_equal(finding->id, id)) {
+            return json_number_value(json_object_get(finding->facts, key));
+        }
+    }
+    fail_msg("the hunt has no finding %s", id);
+    return NAN;
 }
 
 static void assert_size(const Hunt *hunt, const char *id, int members, int partitions)

@@ -3,12 +3,14 @@
 #define TESTS_DIAGNOSING_H
 
 #include "inspect/inspecting.h"
+#include "support/findings.h"
 
 #define RATES SAMPLE("offsets-3x-rates-t0") SAMPLE("offsets-3x-rates-t60")
 #define CASE(name) "'" SOURCE_DIR "/tests/inspect/incidents/" name ".txt' "
 
 static inline json_t *find_finding(json_t *group, const char *id)
 {
+    assert_known_finding(id);
     size_t i = 0;
     json_t *finding = NULL;
     json_array_foreach(json_object_get(group, "findings"), i, finding)

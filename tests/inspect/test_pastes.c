@@ -1,5 +1,6 @@
 /* Output as people cut, quote, sort and filter it, and the text of the exporters. */
 #include "inspect/inspecting.h"
+#include "support/findings.h"
 #include "support/texts.h"
 
 #define PASTE(name) "'" SOURCE_DIR "/tests/inspect/pastes/" name ".txt' "
@@ -59,6 +60,7 @@ static void reads_the_sample_pastes(G_GNUC_UNUSED void **state)
 
 static bool has_finding(const char *arguments, const char *id)
 {
+    assert_known_finding(id);
     g_autoptr(json_t) group = inspect_group(NULL, arguments);
     size_t index = 0;
     json_t *finding = NULL;

@@ -28,7 +28,7 @@ static Parsed parse_bytes(const char *text, size_t length)
     g_autoptr(GString) reason = g_string_new(NULL);
     Parsed parsed = {0};
     parsed.status = answer_parse(memcpy(copy, text, length), length, &GROUP, 2,
-                                 &(Reply){parsed.owner, nanos, reason});
+                                 &(Reply){parsed.owner, nanos, reason, false});
     parsed.last_nanos = nanos->len ? g_array_index(nanos, int64_t, nanos->len - 1) : -1;
     g_strlcpy(parsed.reason, reason->str, sizeof parsed.reason);
     return parsed;

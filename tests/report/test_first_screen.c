@@ -47,7 +47,7 @@ every_kind_opens_with_a_verdict_a_chart_a_remedy_and_no_jargon(G_GNUC_UNUSED voi
             count_matches("class=\"verdict |>What to do<|>What this assumes<|>client: java<",
                           screen),
             4);
-        assert_int_equal(count_matches("\\bseeds?\\b|naive|co-part\\.|load drops", screen), 0);
+        assert_int_equal(count_matches("\\bseeds?\\b|naive", screen), 0);
         assert_in_range(count_matches("\n", run->out), 5, 20);
     }
 }

@@ -1,4 +1,5 @@
 #include "support/findings.h"
+#include "answer/finding.h"
 
 Findings *findings_read(const char *folder)
 {
@@ -13,8 +14,16 @@ static bool has_id(const json_t *finding, const char *id)
     return g_strcmp0(json_string_value(json_object_get(finding, "id")), id) == 0;
 }
 
+void assert_known_finding(const char *id)
+{
+    if (finding_kind_named(id) == KIND_NONE) {
+        fail_msg("no kind of finding has the id %s", id);
+    }
+}
+
 const json_t *finding_with_id(const Findings *findings, const char *id)
 {
+    assert_known_finding(id);
     const json_t *list = json_object_get(findings, "findings");
     const json_t *found = json_object_get(findings, "verdict");
     for (size_t i = 0; found && !has_id(found, id); i++) {

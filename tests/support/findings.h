@@ -11,6 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, json_decref)
 
 Findings *findings_read(const char *folder);
 
+/* Fails unless the id is in the table of kinds. A misspelt or retired one would always be absent.
+ */
+void assert_known_finding(const char *id);
+
 /* The verdict or the finding with that id, or NULL. */
 const json_t *finding_with_id(const Findings *findings, const char *id);
 

@@ -272,7 +272,7 @@ static void drain(AbFlow *flow, int32_t member)
 
 /* Returns false if some need cannot be met. The nodes that can be reached from the members in need
  * are then those with a depth of 0 or more. */
-static bool ab_flow_meet_needs(AbFlow *flow)
+static bool meet_needs(AbFlow *flow)
 {
     while (flow->total_need > 0) {
         ab_check_deadline(flow->workspace);
@@ -398,7 +398,7 @@ bool ab_flow_even_out(AbFlow *flow, AbBlock block, const int32_t *held)
     for (int32_t i = 0; i < block.member_count && flow->need[AB_NOBODY] < 0; i++) {
         take_free_partitions(flow, block.members[i]);
     }
-    return ab_flow_meet_needs(flow);
+    return meet_needs(flow);
 }
 
 static int32_t move_reached_to_front(const Label *label, int32_t *ids, int32_t count)

@@ -2,7 +2,7 @@
 
 #include "io/words.h"
 
-char *scaled_object_sift(const char *text)
+char *scaled_object_blank_others(const char *text)
 {
     const GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_RAW;
     g_auto(GStrv) documents = g_regex_split_simple("^---(?=\\s)", text, flags, 0);

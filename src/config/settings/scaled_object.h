@@ -6,7 +6,7 @@
 
 /* Blanks the manifests of other kinds, which Kubernetes takes with slips that our parser would
  * refuse, such as a label given twice. Lines keep their numbers. */
-char *scaled_object_sift(const char *text);
+char *scaled_object_blank_others(const char *text);
 
 /* `documents` is the root that document_parse_all() gave. `name` chooses among several, and may be
  * NULL. A document that has a `spec` and no `kind`, as advice has, counts as one. */

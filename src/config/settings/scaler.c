@@ -50,8 +50,8 @@ static const ScalerKey TRIGGER_KEYS[] = {
     {0},
 };
 
-/* They say what to scale and how to reach it, which changes no decision. */
-static const char PLUMBING[] =
+/* These keys say what to scale and how to reach it, which changes no decision. */
+static const char IRRELEVANT_KEYS[] =
     "^(scaleTargetRef|name|type|metadata|authenticationRef|bootstrapServers|consumerGroup|version|"
     "fullMetadata|sasl\\w*|tls|unsafeSsl|aws\\w*|containerName|restoreToOriginalReplicaCount)("
     "FromEnv)?$";
@@ -102,11 +102,11 @@ static void note_unmodelled(ScalerReader *reader, const char *name)
     }
 }
 
-/* In a config, a key that KEDA does not have either is a slip. */
-static bool pass_over(ScalerReader *reader, const Node *entry, GError **error)
+/* Skips a key that is not modelled. In a config, one that KEDA lacks too is refused as a typo. */
+static bool skip_key(ScalerReader *reader, const Node *entry, GError **error)
 {
     bool is_empty = reader->in_file && entry->kind != NODE_TEXT && node_size(entry) == 0;
-    if (is_empty || g_regex_match_simple(PLUMBING, entry->key, 0, 0)) {
+    if (is_empty || g_regex_match_simple(IRRELEVANT_KEYS, entry->key, 0, 0)) {
         return true;
     }
     if (reader->in_file || g_strv_contains(UNMODELLED, entry->key)) {
@@ -149,7 +149,7 @@ static bool read_pace_limit(const Node *node, PaceLimit *limit, GError **error)
            read_whole(period, 1, LONGEST_PACE_S, &limit->period, error);
 }
 
-/* It is a Kubernetes quantity, so kubectl prints 0.05 as 50m. */
+/* A tolerance is a Kubernetes quantity, so kubectl prints 0.05 as 50m. */
 static bool read_tolerance(const Node *node, double *tolerance, GError **error)
 {
     double unit = g_str_has_suffix(node->text, "m") ? 1000 : 1;
@@ -209,7 +209,7 @@ static bool read_trigger_key(ScalerReader *reader, const Node *entry, LagTrigger
         trigger->topic = *entry->text ? g_intern_string(entry->text) : NULL;
         return true;
     }
-    return key ? read_field(entry, key, trigger, error) : pass_over(reader, entry, error);
+    return key ? read_field(entry, key, trigger, error) : skip_key(reader, entry, error);
 }
 
 static bool read_trigger(ScalerReader *reader, const Node *node, GError **error)
@@ -301,7 +301,7 @@ static bool read_entry(ScalerReader *reader, const Node *entry, GError **error)
         return g_str_equal(entry->text, "0") ||
                node_fail(entry, error, "KEDA supports only 0 here");
     }
-    return g_strv_contains(STRUCTURED_KEYS, name) || pass_over(reader, entry, error);
+    return g_strv_contains(STRUCTURED_KEYS, name) || skip_key(reader, entry, error);
 }
 
 /* The triggers come first, so that the order of the keys does not matter. */
@@ -341,7 +341,7 @@ static bool read_file(ScalerReader *reader, const Node *node, const Node *name, 
                          path);
     }
     g_autofree char *text = file_read_text(path, DOCUMENT_MAX_BYTES, error);
-    g_autofree char *sifted = text ? scaled_object_sift(text) : NULL;
+    g_autofree char *sifted = text ? scaled_object_blank_others(text) : NULL;
     g_autoptr(Document) document = text ? document_parse_all(path, sifted, error) : NULL;
     const Node *object = document ? scaled_object_find(document->root, name, error) : NULL;
     if (object && read_object(reader, object, error)) {

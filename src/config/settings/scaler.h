@@ -5,7 +5,7 @@
 #include "config/yaml/node.h"
 #include "sim/workload/settings.h"
 
-/* Sets the settings' scaler, and what there is to know of how it was read. */
+/* Sets the settings' scaler, and notes in them which of its keys are not modelled. */
 bool config_read_scaler(const Node *node, Settings *settings, GError **error);
 
 #endif

@@ -54,7 +54,7 @@ static const char *key_in(const Client *client, const SettingType *type)
     return is_refresh ? "topic.metadata.refresh.interval.ms" : type->key;
 }
 
-Spelling spelling_of_setting(const char *name, const Client *client)
+SettingSpelling spelling_of_setting(const char *name, const Client *client)
 {
     g_autofree char *squashed = squash(name);
     for (const SettingType *type = SETTING_TYPES; type->key; type++) {
@@ -66,10 +66,10 @@ Spelling spelling_of_setting(const char *name, const Client *client)
             rank = rank_as(squashed, key);
         }
         if (rank > 0) {
-            return (Spelling){type, rank};
+            return (SettingSpelling){type, rank};
         }
     }
-    return (Spelling){0};
+    return (SettingSpelling){0};
 }
 
 bool spelling_is_springs(const char *name)

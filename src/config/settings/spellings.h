@@ -8,10 +8,10 @@
 typedef struct {
     const SettingType *type; /* NULL if the name is none of a consumer's settings. */
     int rank;                /* Of two names for one setting, the framework obeys the higher. */
-} Spelling;
+} SettingSpelling;
 
 /* Letter case and punctuation do not matter, as they do not to Spring. */
-Spelling spelling_of_setting(const char *name, const Client *client);
+SettingSpelling spelling_of_setting(const char *name, const Client *client);
 
 /* Whether the name is one that Spring for Kafka reads. */
 bool spelling_is_springs(const char *name);

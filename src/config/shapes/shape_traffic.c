@@ -58,7 +58,7 @@ static bool add_burst(const Node *node, double *day, GError **error)
     return true;
 }
 
-/* A cosine, with its trough twelve hours from its peak. */
+/* Fills the day with a cosine that has its trough twelve hours from its peak. */
 static bool read_rates(const Node *node, double *day, GError **error)
 {
     const Node *peak = node_get(node, "peak");
@@ -122,7 +122,7 @@ static bool read_skew(const Node *map, Traffic *traffic, GError **error)
     return !skew || value_number(skew, skew->text, 0, MAX_SKEW, &traffic->skew, error);
 }
 
-/* 1200, or {rate: 9000, skew: 1.1}. */
+/* Reads a rate such as 1200, or a map such as {rate: 9000, skew: 1.1}. */
 static bool read_total(const Node *node, Traffic *traffic, GError **error)
 {
     if (node->kind != NODE_MAP) {
@@ -187,7 +187,7 @@ static bool read_file(const Node *node, Shape *shape, GError **error)
     return text && traffic_file_parse(path, text, shape, error);
 }
 
-/* A topic of the same name comes first. */
+/* False if the shape has a topic of that name, since the entry then means the topic. */
 static bool has_key(const Node *node, const Shape *shape, const char *key)
 {
     return node_get(node, key) && shape_find_topic(shape, key) < 0;
@@ -216,7 +216,8 @@ bool config_read_traffic(const Node *node, Shape *shape, GError **error)
     return true;
 }
 
-/* One figure for all topics, or a map of them by topic. `field` is its offset in a TopicPlan. */
+/* Reads one figure for all topics, or a map of them by topic. `field` is its offset in a TopicPlan.
+ */
 static bool read_by_topic(const Node *node, Shape *shape, size_t field, double max, GError **error)
 {
     if (node->kind != NODE_MAP) {

@@ -5,7 +5,7 @@
 #include "config/yaml/node.h"
 #include "sim/workload/shape.h"
 
-/* The position of the topic that `name`, which stands in `node`, refers to. */
+/* Finds a topic's position in the shape. If there is no such topic, the error points at `node`. */
 bool config_find_topic(const Node *node, const Shape *shape, const char *name, int32_t *position,
                        GError **error);
 

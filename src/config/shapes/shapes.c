@@ -13,7 +13,7 @@ enum {
     MAX_TOPICS_IN_ALL_SHAPES = 2000000,
 };
 
-/* `name` is for one topic, and NULL numbers them. */
+/* Pass a `name` to add one topic, or NULL to have the topics called t0, t1 and so on. */
 static bool add_topics(const Node *node, Shape *shape, const char *name, int32_t count,
                        const char *size, GError **error)
 {
@@ -34,7 +34,7 @@ static bool add_topics(const Node *node, Shape *shape, const char *name, int32_t
     return true;
 }
 
-/* "3 X 5" and "3×5" as "3x5". */
+/* Rewrites "3 X 5" and "3×5" as "3x5". */
 static char *tidy_short_form(const char *text)
 {
     g_autoptr(GRegex) times = g_regex_new("\\s*[xX×]\\s*(\\*?)\\s*", 0, 0, NULL);
@@ -42,7 +42,7 @@ static char *tidy_short_form(const char *text)
     return g_regex_replace(times, valid, -1, 0, "x\\1", 0, NULL);
 }
 
-/* 40, 4..64, 3x5, 20x4..64 or 100x*50. */
+/* Reads topics written as 40, 4..64, 3x5, 20x4..64 or 100x*50. */
 static bool read_short_form(const Node *node, const char *text, void *data, GError **error)
 {
     Shape *shape = data;
@@ -247,7 +247,7 @@ static const struct {
     {"rate_error", config_read_rate_error},
 };
 
-/* {orders: 24}, where {topics: {orders: 24}} is meant. */
+/* Whether the user wrote {orders: 24} where {topics: {orders: 24}} is meant. */
 static bool lists_topics_bare(const Node *node, const char *const *keys)
 {
     const Node *first = node_size(node) > 0 ? node_item(node, 0) : NULL;

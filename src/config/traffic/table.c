@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "config/traffic/decimal_column.h"
 #include "config/traffic/formats.h"
 #include "config/traffic/samples.h"
 #include "io/csv_file.h"
-#include "io/decimal.h"
 #include "sim/workload/traffic.h"
 
 enum {
@@ -47,7 +47,7 @@ static bool is_header(const Samples *samples, const char *line, char delimiter, 
     return wide ? trial.own_series >= (has_time ? 1 : 2) : __builtin_popcount(essential) >= 2;
 }
 
-static char *search(const Samples *samples, const char *lines, char *delimiter, bool wide)
+static char *find_header(const Samples *samples, const char *lines, char *delimiter, bool wide)
 {
     const char *start = lines;
     for (int above = 0; *start && above < LINES_SEARCHED; above++) {
@@ -66,14 +66,15 @@ static char *search(const Samples *samples, const char *lines, char *delimiter, 
     return NULL;
 }
 
-/* The text with empty lines in place of those above the header, or NULL if it has none. In a wide
+/* Finds the header, below whatever a person or a tool has put above it. Returns the text with
+ * those earlier lines emptied, or NULL if there is no header. In a wide
  * table each series has a column. */
 static char *table_from_header(const Samples *samples, const char *text, char *delimiter,
                                bool *is_wide)
 {
     g_autofree char *lines = g_strdelimit(g_strdup(text), strchr(text, '\n') ? "" : "\r", '\n');
-    char *table = search(samples, lines, delimiter, false);
-    char *wide = table ? NULL : search(samples, lines, delimiter, true);
+    char *table = find_header(samples, lines, delimiter, false);
+    char *wide = table ? NULL : find_header(samples, lines, delimiter, true);
     *is_wide = wide != NULL;
     if (table || wide) {
         return table ? table : wide;
@@ -81,7 +82,7 @@ static char *table_from_header(const Samples *samples, const char *text, char *d
     /* A terminal lines its columns up with spaces. */
     g_autoptr(GRegex) padding = g_regex_new("(?<=\\S) {2,}", G_REGEX_RAW, 0, NULL);
     g_autofree char *tabbed = g_regex_replace_literal(padding, lines, -1, 0, "\t", 0, NULL);
-    return tabbed ? search(samples, tabbed, delimiter, false) : NULL;
+    return tabbed ? find_header(samples, tabbed, delimiter, false) : NULL;
 }
 
 /* What the name of a series says about its figures. */
@@ -105,7 +106,7 @@ typedef struct {
     DecimalColumn *numbers; /* A sample's rate is this number's factor until they are settled. */
 } TableReader;
 
-/* Without its spaces, the no-break one included. */
+/* Returns the field without its spaces, no-break spaces included. */
 static char *field_text(const CsvRecord *record, int position)
 {
     GString *text =
@@ -305,8 +306,8 @@ static bool read_figure(TableReader *reader, const CsvRecord *record, int positi
     return true;
 }
 
-/* A comment, a total, or the rule under a header. */
-static bool is_aside(const char *text)
+/* Whether the line holds no data: it is a comment, a total, or the rule under a header. */
+static bool holds_no_data(const char *text)
 {
     g_autofree char *word = g_strstrip(g_ascii_strdown(text, -1));
     return *word == '#' || g_str_has_prefix(word, "```") ||
@@ -343,7 +344,8 @@ static bool read_long_row(TableReader *reader, const CsvRecord *record, GError *
                             : wording_heading(reader->samples->wording, figure);
         /* A row of units, or the header again where two exports were joined. */
         reader->period = again.kind == HEADING_RATE ? again.period : reader->period;
-        if (again.kind == HEADING_RATE || is_aside(record->fields[0]) || is_aside(topic)) {
+        if (again.kind == HEADING_RATE || holds_no_data(record->fields[0]) ||
+            holds_no_data(topic)) {
             return true;
         }
     }
@@ -366,7 +368,7 @@ static bool read_wide_row(TableReader *reader, const CsvRecord *record, GError *
     int time = reader->position[HEADING_TIME];
     g_autofree char *moment = field_text(record, time);
     bool is_header_again = wording_heading(reader->samples->wording, moment).kind == HEADING_TIME;
-    if (is_aside(record->fields[0]) || is_aside(moment) || is_header_again) {
+    if (holds_no_data(record->fields[0]) || holds_no_data(moment) || is_header_again) {
         return true;
     }
     bool read = check_width(reader, record, error);

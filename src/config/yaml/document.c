@@ -14,6 +14,8 @@ typedef struct {
     GHashTable *anchors; /* Name to finished Node. */
     size_t copied_bytes; /* Of the texts that aliases repeat. */
     GError **error;
+    int fault_line;
+    bool fault_is_fixed_text; /* The message quotes nothing from the file. */
 } Builder;
 
 static void node_free(void *data)
@@ -38,8 +40,21 @@ static bool line_matches(const Builder *builder, int line, const char *pattern)
            g_regex_match_simple(pattern, lines[line - 1], G_REGEX_RAW, 0);
 }
 
+/* Notes the line of a node that is about to be complained of, and returns the node. */
+static const Node *blame(Builder *builder, const Node *node)
+{
+    builder->fault_line = node->line;
+    return node;
+}
+
+static bool fail_slip(Builder *builder, const Node *place, const char *advice)
+{
+    builder->fault_is_fixed_text = true;
+    return node_fail(place, builder->error, "%s", advice);
+}
+
 /* libyaml's messages are about its grammar, so the commonest slips get words of their own. */
-static bool fail_syntax(const Builder *builder)
+static bool fail_syntax(Builder *builder)
 {
     const yaml_parser_t *parser = &builder->parser;
     Node place = {.file = builder->file, .line = (int)parser->problem_mark.line + 1};
@@ -47,24 +62,25 @@ static bool fail_syntax(const Builder *builder)
         place.line += builder->text[i] == '\n';
     }
     if (line_matches(builder, place.line, "^ *\t")) {
-        return node_fail(&place, builder->error, "YAML is indented with spaces, not tabs");
+        return fail_slip(builder, &place, "YAML is indented with spaces, not tabs");
     }
     if (line_matches(builder, place.line, "^```")) {
-        return node_fail(&place, builder->error, "remove the Markdown fence, ```");
+        return fail_slip(builder, &place, "remove the Markdown fence, ```");
     }
     Node earlier = place;
     earlier.line = parser->context ? (int)parser->context_mark.line + 1 : place.line - 1;
     if (line_matches(builder, earlier.line, "^ *[\\w.-]+:\\S")) {
-        return node_fail(&earlier, builder->error, "a colon needs an ordinary space after it");
+        return fail_slip(builder, &earlier, "a colon needs an ordinary space after it");
     }
     if (line_matches(builder, place.line, "^ *\\w+: +\\w[^#{[]*: ")) {
-        return node_fail(&place, builder->error,
+        return node_fail(blame(builder, &place), builder->error,
                          "not valid YAML: put text that holds \": \" in quotes");
     }
     if (!parser->context) {
-        return node_fail(&place, builder->error, "not valid YAML: %s", parser->problem);
+        return node_fail(blame(builder, &place), builder->error, "not valid YAML: %s",
+                         parser->problem);
     }
-    return node_fail(&place, builder->error, "not valid YAML: %s, %s from line %zu",
+    return node_fail(blame(builder, &place), builder->error, "not valid YAML: %s, %s from line %zu",
                      parser->problem, parser->context, parser->context_mark.line + 1);
 }
 
@@ -82,7 +98,7 @@ static Node *new_node(Builder *builder, const Node *place, NodeKind kind)
         depth++;
     }
     if (depth > DOCUMENT_MAX_DEPTH || builder->document->nodes->len >= DOCUMENT_MAX_VALUES) {
-        node_complain(place, builder->error,
+        node_complain(blame(builder, place), builder->error,
                       "a config may nest %d deep and hold %d values, with its aliases written out",
                       DOCUMENT_MAX_DEPTH, DOCUMENT_MAX_VALUES);
         return NULL;
@@ -99,8 +115,8 @@ static Node *copy_node(Builder *builder, const Node *place, const Node *original
 {
     builder->copied_bytes += strlen(original->text) + (original->key ? strlen(original->key) : 0);
     if (builder->copied_bytes > DOCUMENT_MAX_BYTES) {
-        node_complain(place, builder->error, "a config's aliases may repeat %d MiB of text",
-                      DOCUMENT_MAX_BYTES >> 20);
+        node_complain(blame(builder, place), builder->error,
+                      "a config's aliases may repeat %d MiB of text", DOCUMENT_MAX_BYTES >> 20);
         return NULL;
     }
     Node *copy = new_node(builder, place, original->kind);
@@ -124,7 +140,7 @@ static Node *follow_alias(Builder *builder, const Node *place)
     const char *name = (const char *)builder->event.data.alias.anchor;
     const Node *original = g_hash_table_lookup(builder->anchors, name);
     if (!original) {
-        node_complain(place, builder->error,
+        node_complain(blame(builder, place), builder->error,
                       "the alias *%s must follow the whole of the value marked &%s", name, name);
         return NULL;
     }
@@ -145,9 +161,9 @@ static Node place_here(const Builder *builder, const Node *parent)
         .file = builder->file, .line = (int)builder->event.start_mark.line + 1, .parent = parent};
 }
 
-static bool fail_comma(const Builder *builder, const Node *digits)
+static bool fail_comma(Builder *builder, const Node *digits)
 {
-    return node_fail(digits, builder->error,
+    return node_fail(blame(builder, digits), builder->error,
                      "the comma before \"%s\" may be a thousands separator or a decimal comma; "
                      "write numbers as 1000 or 1.5, and lists as [1, 2]",
                      digits->text);
@@ -236,8 +252,8 @@ static bool merge(Builder *builder, Node *map, GHashTable *entries, const Node *
             g_ptr_array_add(map->items, item);
         }
     }
-    return source->kind != NODE_TEXT ||
-           node_fail(source, builder->error, "expected an alias of \"key: value\" entries");
+    return source->kind != NODE_TEXT || node_fail(blame(builder, source), builder->error,
+                                                  "expected an alias of \"key: value\" entries");
 }
 
 static bool follows_number(const Node *map, const Node *key)
@@ -263,16 +279,17 @@ static bool build_map(Builder *builder, Node *map)
             return false;
         }
         if (!*key->text) {
-            return node_fail(key, builder->error, "expected a name before the colon");
+            return node_fail(blame(builder, key), builder->error,
+                             "expected a name before the colon");
         }
-        if (!node_check_name(key, key->text, builder->error)) {
+        if (!node_check_name(blame(builder, key), key->text, builder->error)) {
             return false;
         }
         place.key = key->text;
         const Node *earlier = g_hash_table_lookup(entries, place.key);
         if (earlier) {
-            return node_fail(&place, builder->error, "this key is already on line %d",
-                             earlier->line);
+            return node_fail(blame(builder, &place), builder->error,
+                             "this key is already on line %d", earlier->line);
         }
         Node *value = build_node(builder, &place);
         if (!value) {
@@ -337,7 +354,8 @@ static bool build_root(Builder *builder)
             g_ptr_array_add(all->items, root);
         }
         if (node_size(all) > 1 && !builder->reads_all) {
-            return node_fail(root, builder->error, "a second YAML document starts here");
+            return node_fail(blame(builder, root), builder->error,
+                             "a second YAML document starts here");
         }
     }
     builder->document->root = builder->reads_all || node_size(all) == 0 ? all : node_item(all, 0);
@@ -346,7 +364,8 @@ static bool build_root(Builder *builder)
             fail_input(builder->error, "%s is empty", builder->file));
 }
 
-static Document *parse(const char *file, const char *text, bool reads_all, GError **error)
+static Document *parse(const char *file, const char *text, bool reads_all, bool is_secret,
+                       GError **error)
 {
     g_autoptr(Document) document = g_new0(Document, 1);
     document->nodes = g_ptr_array_new_with_free_func(node_free);
@@ -363,15 +382,25 @@ static Document *parse(const char *file, const char *text, bool reads_all, GErro
     bool built = build_root(&builder);
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
+    if (!built && is_secret && !builder.fault_is_fixed_text) {
+        g_clear_error(error);
+        (void)fail_input(error, "%s:%d: expected valid YAML, with each key once", file,
+                         MAX(1, builder.fault_line));
+    }
     return built ? g_steal_pointer(&document) : NULL;
 }
 
 Document *document_parse(const char *file, const char *text, GError **error)
 {
-    return parse(file, text, false, error);
+    return parse(file, text, false, false, error);
 }
 
 Document *document_parse_all(const char *file, const char *text, GError **error)
 {
-    return parse(file, text, true, error);
+    return parse(file, text, true, false, error);
+}
+
+Document *document_parse_secret(const char *file, const char *text, GError **error)
+{
+    return parse(file, text, true, true, error);
 }

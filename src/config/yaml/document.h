@@ -22,6 +22,8 @@ Document *document_parse(const char *file, const char *text, GError **error);
 /* The same for a file of several documents, whose root is a list of them. As in Kubernetes, a key
  * with a null value counts as left out. */
 Document *document_parse_all(const char *file, const char *text, GError **error);
+/* As document_parse_all(), for a file that may hold secrets: no message quotes from it. */
+Document *document_parse_secret(const char *file, const char *text, GError **error);
 void document_free(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 

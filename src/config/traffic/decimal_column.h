@@ -1,7 +1,7 @@
 /* A spreadsheet's column of numbers, none negative. One "1.234" does not show whether its mark is
  * decimal or groups thousands, so the whole column decides. */
-#ifndef IO_DECIMAL_H
-#define IO_DECIMAL_H
+#ifndef CONFIG_TRAFFIC_DECIMAL_COLUMN_H
+#define CONFIG_TRAFFIC_DECIMAL_COLUMN_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "io/decimal.h"
+#include "config/traffic/decimal_column.h"
 
 #include <math.h>
 #include <string.h>
