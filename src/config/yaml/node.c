@@ -15,6 +15,8 @@ Node node_from_flag(const char *flag, const char *text)
 
 void node_add_place(const Node *node, GError **error)
 {
+    const char *file = node->file;
+    int line = node->line;
     const char *separator = ": ";
     for (const Node *at = node; at; at = at->parent) {
         if (at->key) {
@@ -22,8 +24,8 @@ void node_add_place(const Node *node, GError **error)
             separator = ".";
         }
     }
-    if (node->file) {
-        g_prefix_error(error, "%s:%d: ", node->file, node->line);
+    if (file) {
+        g_prefix_error(error, "%s:%d: ", file, line);
     }
 }
 
