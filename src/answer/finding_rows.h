@@ -98,6 +98,8 @@ KIND(KIND_NO_DEPLOYABLE_ASSIGNOR, "no-deployable-assignor", SHOWN_IN_LIST, GIVEN
 KIND(KIND_NO_REMEDY, "no-remedy", SHOWN_IN_LIST, GIVEN_BY_RUN, "Nothing that was tried holds.")
 KIND(KIND_BREAKS_JOINS, "breaks-joins", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
      "The advised assignor or growth parts topics of equal size, which a join needs together.")
+KIND(KIND_STOPGAP, "stopgap", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
+     "Today's setup falls behind, and a smaller change than the advised one would stop that now.")
 KIND(KIND_TRADE_OFF, "trade-off", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
      "Another way also holds, with fewer pods, fewer moves, today's assignor or fewer keys moved.")
 KIND(KIND_HEADROOM, "headroom", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,

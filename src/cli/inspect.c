@@ -179,7 +179,7 @@ static void say_what_is_next(const Diagnosis *diagnosis, const char *config_path
         fprintf(stderr, "For a number of consumers, first fill in its %sthroughput.\n",
                 has_traffic ? "" : "traffic and ");
     } else {
-        fputs("It allows for a lost pod and for deploys, so run may advise more than the remedy "
+        fputs("It allows for a lost pod and for deploys, so run may advise more than the plan "
               "above.\n",
               stderr);
     }

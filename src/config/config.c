@@ -16,6 +16,7 @@ Config *config_new(const char *path, const char *text)
         .settings = g_array_new(FALSE, FALSE, sizeof(Settings)),
         .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorSpec)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+        .shape_currents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .prices.currency = "",
     };
@@ -35,6 +36,7 @@ void config_free(Config *config)
     g_array_unref(config->settings);
     g_array_unref(config->assignors);
     g_array_unref(config->events);
+    g_hash_table_unref(config->shape_currents);
     g_ptr_array_unref(config->notes);
     g_free(config);
 }
@@ -47,6 +49,18 @@ char *config_name(const Config *config)
         *dot = '\0';
     }
     return name;
+}
+
+const Current *config_current(const Config *config, const Shape *shape)
+{
+    const Current *own = g_hash_table_lookup(config->shape_currents, shape->name);
+    return own ? own : &config->current;
+}
+
+void config_set_current(Config *config, const Shape *shape, Current current)
+{
+    g_hash_table_insert(config->shape_currents, g_strdup(shape->name),
+                        g_memdup2(&current, sizeof current));
 }
 
 const Event *config_replay(const Config *config)

@@ -56,6 +56,7 @@ typedef struct {
     int32_t concurrency; /* For shapes without listeners; see shape_worker_size(). */
     double delay_target; /* Seconds; 0 when not given. */
     Current current;
+    GHashTable *shape_currents; /* The Currents of the shapes that have their own, by name. */
     Prices prices;
     GPtrArray *notes; /* Sentences on what was taken from files of settings. */
 } Config;
@@ -64,6 +65,10 @@ static inline bool config_has_throughput(const Config *config, const Shape *shap
 {
     return config->throughput > 0 || shape->has_throughput;
 }
+
+/* The shape's own `current`, or else the config's. */
+const Current *config_current(const Config *config, const Shape *shape);
+void config_set_current(Config *config, const Shape *shape, Current current);
 
 /* The config's first event that is a replay, or NULL. */
 const Event *config_replay(const Config *config);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "config/config_parts.h"
+#include "config/shapes/shapes.h"
 #include "config/yaml/values.h"
 
 enum {
@@ -18,14 +19,14 @@ static void add_default_counts(GArray *counts, int32_t today)
     }
 }
 
-static bool read_consumers(const Node *map, Config *config, GError **error)
+static bool read_consumers(const Node *map, Config *config, Current *current, GError **error)
 {
     const Node *node = node_get(map, "consumers");
     if (!node) {
         return node_fail(map, error,
                          "expected today's count, as in {consumers: 18, assignor: range}");
     }
-    int32_t *count = &config->current.consumers;
+    int32_t *count = &current->consumers;
     if (!value_count(node, node->text, AB_MAX_MEMBERS, count, error)) {
         return false;
     }
@@ -43,11 +44,11 @@ static bool read_consumers(const Node *map, Config *config, GError **error)
     return true;
 }
 
-static bool read_assignor(const Node *map, Config *config, GError **error)
+static bool read_assignor(const Node *map, Config *config, Current *current, GError **error)
 {
     const Node *node = node_get(map, "assignor");
     if (!node) {
-        config->current.assignor = g_array_index(config->assignors, AssignorSpec, 0).label;
+        current->assignor = g_array_index(config->assignors, AssignorSpec, 0).label;
         return config->assignors->len == 1 ||
                node_fail(map, error,
                          "expected today's assignor; if the consumers set none, write assignor: %s",
@@ -62,11 +63,11 @@ static bool read_assignor(const Node *map, Config *config, GError **error)
             node, error,
             "expected one assignor; write a list of strategies as range+cooperative-sticky");
     }
-    config->current.assignor = g_array_index(named, AssignorSpec, 0).label;
+    current->assignor = g_array_index(named, AssignorSpec, 0).label;
     return assignor_specs_read(node, config->client, config->assignors, error);
 }
 
-static bool read_membership(const Node *map, Config *config, GError **error)
+static bool read_membership(const Node *map, Config *config, Current *current, GError **error)
 {
     const Node *node = node_get(map, "membership");
     GArray *axis = config->memberships;
@@ -75,18 +76,18 @@ static bool read_membership(const Node *map, Config *config, GError **error)
                               (const char *[]){"dynamic", "static", NULL}, &chosen, error)) {
         return false;
     }
-    config->current.is_static = chosen == 1;
-    if (config->current.is_static && !config->client->has_static_members) {
+    current->is_static = chosen == 1;
+    if (current->is_static && !config->client->has_static_members) {
         return node_fail(map, error, "%s has no static membership", config->client->name);
     }
-    if (axis->len == 0 || !memchr(axis->data, config->current.is_static, axis->len)) {
-        g_array_append_val(axis, config->current.is_static);
+    if (axis->len == 0 || !memchr(axis->data, current->is_static, axis->len)) {
+        g_array_append_val(axis, current->is_static);
     }
     return true;
 }
 
 /* The name of one of the config's sets, or the settings themselves. */
-static bool read_settings(const Node *map, Config *config, GError **error)
+static bool read_settings(const Node *map, Config *config, Current *current, GError **error)
 {
     const Node *node = node_get(map, "settings");
     GArray *sets = config->settings;
@@ -97,25 +98,25 @@ static bool read_settings(const Node *map, Config *config, GError **error)
     g_ptr_array_add(names, NULL);
     const char *const *known = (const char *const *)names->pdata;
     if (!node) {
-        config->current.settings = known[0];
+        current->settings = known[0];
         return sets->len <= 1 ||
                node_fail(map, error, "say which settings are in use today, as in settings: %s",
                          known[0]);
     }
     if (g_strv_contains(known, node->text)) {
-        config->current.settings = g_intern_string(node->text);
+        current->settings = g_intern_string(node->text);
         return true;
     }
     if (sets->len > 0 && *node->text && !strpbrk(node->text, "=:./") &&
         strcmp(node->text, "default") != 0) {
         return node_fail_unknown(node, "set of settings", node->text, known, error);
     }
-    config->current.settings = g_intern_static_string("current");
-    if (g_strv_contains(known, config->current.settings)) {
+    current->settings = g_intern_static_string("current");
+    if (g_strv_contains(known, current->settings)) {
         return node_fail(node, error,
                          "a set of settings is already called current; name it here, or rename it");
     }
-    return config_read_named_settings(node, config->current.settings, config, error);
+    return config_read_named_settings(node, current->settings, config, error);
 }
 
 static void add_present_traffic(GArray *scales)
@@ -130,12 +131,35 @@ static void add_present_traffic(GArray *scales)
     }
 }
 
-bool config_read_current(const Node *node, Config *config, GError **error)
+static bool read_current(const Node *node, Config *config, Current *current, GError **error)
 {
     add_present_traffic(config->traffic_scales);
     return node_check_keys(
                node, (const char *[]){"consumers", "assignor", "membership", "settings", NULL},
                error) &&
-           read_consumers(node, config, error) && read_assignor(node, config, error) &&
-           read_membership(node, config, error) && read_settings(node, config, error);
+           read_consumers(node, config, current, error) &&
+           read_assignor(node, config, current, error) &&
+           read_membership(node, config, current, error) &&
+           read_settings(node, config, current, error);
+}
+
+bool config_read_currents(const Node *root, bool of_shapes_too, Config *config, GError **error)
+{
+    const Node *common = node_get(root, "current");
+    if (common && !read_current(common, config, &config->current, error)) {
+        return false;
+    }
+    for (guint s = 0; of_shapes_too && s < config->shapes->len; s++) {
+        const Shape *shape = config->shapes->pdata[s];
+        const Node *keys = config_find_shape(node_get(root, "shapes"), shape->name);
+        const Node *own = keys ? node_get(keys, "current") : NULL;
+        Current current = {0};
+        if (own && !read_current(own, config, &current, error)) {
+            return false;
+        }
+        if (own) {
+            config_set_current(config, shape, current);
+        }
+    }
+    return true;
 }

@@ -292,7 +292,6 @@ static Node find_value(const ConfigKey *key, const Node *root, const Override *o
 static bool read_current(Config *config, const Node *root, const Override *overrides,
                          GError **error)
 {
-    const Node *current = node_get(root, "current");
     const struct {
         const char *key;
         GArray **axis;
@@ -302,10 +301,11 @@ static bool read_current(Config *config, const Node *root, const Override *overr
                 {"settings", &config->settings},
                 {"assignors", &config->assignors}};
     GArray *kept[G_N_ELEMENTS(axes)] = {NULL};
-    for (size_t i = 0; current && i < G_N_ELEMENTS(axes); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
         kept[i] = find_override(axes[i].key, root, overrides) ? g_array_copy(*axes[i].axis) : NULL;
     }
-    bool read = !current || config_read_current(current, config, error);
+    bool read =
+        config_read_currents(root, !find_override("shapes", root, overrides), config, error);
     for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
         if (kept[i]) {
             g_array_unref(*axes[i].axis);

@@ -223,7 +223,38 @@ static void put_racks(const YamlWriter *writer)
     }
 }
 
+/* The client's own assignors go by their short names: "range" for "sarama/range". */
+static void put_assignor(const YamlWriter *writer, const char *label)
+{
+    const Descriptor *descriptor = descriptor_of(label);
+    bool is_its_own =
+        client_parse_choice(writer->config->client, descriptor->algorithm, NULL) == descriptor;
+    put_text(writer->yaml, is_its_own ? descriptor->algorithm : label);
+}
+
+static const char *membership_name(bool is_static)
+{
+    return is_static ? "static" : "dynamic";
+}
+
+static void put_current(const YamlWriter *writer)
+{
+    const Current *common = &writer->config->current;
+    const Current *current = writer->shape ? config_current(writer->config, writer->shape) : common;
+    if (current->consumers == 0 || (writer->shape && current == common)) {
+        return;
+    }
+    put(writer->yaml, "{consumers: %d, assignor: ", current->consumers);
+    put_assignor(writer, current->assignor);
+    put(writer->yaml, ", membership: %s", membership_name(current->is_static));
+    if (writer->config->settings->len > 1) {
+        put_text(g_string_append(writer->yaml, ", settings: "), current->settings);
+    }
+    put(writer->yaml, "}");
+}
+
 static const KeyWriter SHAPE_WRITERS[] = {
+    {"current", put_current, false},
     {"topics", put_topics, false},
     {"subscriptions", put_subscriptions, false},
     {"listeners", put_listeners, false},
@@ -265,35 +296,6 @@ static void put_joins(const YamlWriter *writer)
     if (writer->config->joins != JOINS_UNSAID) {
         put(writer->yaml, "%s", writer->config->joins == JOINS_TRUE ? "true" : "false");
     }
-}
-
-/* The client's own assignors go by their short names: "range" for "sarama/range". */
-static void put_assignor(const YamlWriter *writer, const char *label)
-{
-    const Descriptor *descriptor = descriptor_of(label);
-    bool is_its_own =
-        client_parse_choice(writer->config->client, descriptor->algorithm, NULL) == descriptor;
-    put_text(writer->yaml, is_its_own ? descriptor->algorithm : label);
-}
-
-static const char *membership_name(bool is_static)
-{
-    return is_static ? "static" : "dynamic";
-}
-
-static void put_current(const YamlWriter *writer)
-{
-    const Current *current = &writer->config->current;
-    if (current->consumers == 0) {
-        return;
-    }
-    put(writer->yaml, "{consumers: %d, assignor: ", current->consumers);
-    put_assignor(writer, current->assignor);
-    put(writer->yaml, ", membership: %s", membership_name(current->is_static));
-    if (writer->config->settings->len > 1) {
-        put_text(g_string_append(writer->yaml, ", settings: "), current->settings);
-    }
-    put(writer->yaml, "}");
 }
 
 /* A list of one is written as that value. */

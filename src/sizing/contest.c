@@ -26,6 +26,13 @@ static const double MOST_ROUNDING = 1.25;
 /* Each proposal lowers the load of the busiest partitions to this share of the last. */
 static const double LEVEL_STEP = 0.92;
 
+static bool tries_only_fresh_starts(const Search *search)
+{
+    const GArray *events = search->runner->events;
+    const Event *event = &g_array_index(events, Event, 0);
+    return events->len == 1 && event->phase_count == 1 && event->phases[0].kind == EVENT_START;
+}
+
 /* Chooses between two options that take the same effort. The protocol of the config's first
  * assignor is the likelier to be in use, so it wins. The seeds and the clock blur pauses and moves,
  * so those decide only where one is at least twice the other. */
@@ -40,6 +47,14 @@ static bool is_preferable(const Search *search, const Option *option, const Opti
     if ((ours->copartitioned == 0) != (theirs->copartitioned == 0)) {
         return theirs->copartitioned == 0;
     }
+    /* A running group that moves to a sticky assignor does not get the layout of a fresh start, so
+     * with no other event to go by, that assignor's load is the less certain. */
+    bool both_redeploy = search_needs_redeploy(search, &option->setup) &&
+                         search_needs_redeploy(search, &rival->setup);
+    if (both_redeploy && tries_only_fresh_starts(search) &&
+        setup_is_sticky(&option->setup) != setup_is_sticky(&rival->setup)) {
+        return setup_is_sticky(&rival->setup);
+    }
     const double costs[][2] = {{ours->paused_partition_s, theirs->paused_partition_s},
                                {ours->moved, theirs->moved}};
     for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
@@ -51,11 +66,29 @@ static bool is_preferable(const Search *search, const Option *option, const Opti
      */
     bool we_stop_all = descriptor_of(option->setup.spec->label)->protocol == AB_EAGER;
     bool they_stop_all = descriptor_of(rival->setup.spec->label)->protocol == AB_EAGER;
-    if (we_stop_all != they_stop_all && search_needs_redeploy(search, &option->setup) &&
-        search_needs_redeploy(search, &rival->setup)) {
+    if (we_stop_all != they_stop_all && both_redeploy) {
         return they_stop_all;
     }
     return ours->result.load < theirs->result.load * (1 - LEAST_REAL_DROP);
+}
+
+/* A sticky assignor of the other protocol evens out the members' totals. If one of the group's own
+ * protocol does too, any gain at a fresh start is luck, which a migration would not repeat. */
+static bool could_win_only_by_luck(const Search *search, const Setup *setup)
+{
+    const char *today = search->base.spec->label;
+    if (search->base.pods == 0 || !tries_only_fresh_starts(search) || !setup_is_sticky(setup) ||
+        same_group_protocol(setup->spec->label, today) ||
+        !assignor_has(setup->spec->label, TRAIT_EVENS_TOTALS)) {
+        return false;
+    }
+    for (guint i = 0; i < search->candidates->len; i++) {
+        const char *label = g_array_index(search->candidates, Setup, i).spec->label;
+        if (same_group_protocol(label, today) && assignor_has(label, TRAIT_EVENS_TOTALS)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* One call of search_best(). */
@@ -68,7 +101,8 @@ typedef struct {
 static void enter(Contest *contest, Setup setup, double weight)
 {
     Search *search = contest->search;
-    if (contest->limits.only_assignor && setup.spec != contest->limits.only_assignor) {
+    const AssignorSpec *only = contest->limits.only_assignor;
+    if (only ? setup.spec != only : could_win_only_by_luck(search, &setup)) {
         return;
     }
     int32_t surcharge = search_needs_redeploy(search, &setup);
@@ -89,6 +123,36 @@ static void enter(Contest *contest, Setup setup, double weight)
         (contest->best.setup.pods == 0 || option.effort < contest->best.effort ||
          is_preferable(search, &option, &contest->best))) {
         contest->best = option;
+    }
+}
+
+/* More pods are quick to add, and so is an assignor that the client already has. A sticky one would
+ * keep much of the placement that is failing. */
+static bool is_quick_change(const Search *search, const Setup *setup)
+{
+    const Setup *today = &search->base;
+    const char *label = setup->spec->label;
+    return setup->settings == today->settings && setup->is_static == today->is_static &&
+           (setup->spec == today->spec || (same_group_protocol(label, today->spec->label) &&
+                                           !setup_is_sticky(setup) && !is_plug_in(label)));
+}
+
+/* Enters each candidate with the topics as they are, unless one partition is plainly too much. */
+static void enter_candidates(Contest *contest, double scale)
+{
+    const Search *search = contest->search;
+    Setup today = search->base;
+    today.scale = scale;
+    if (search->runner->is_at_rest && !today.settings &&
+        !load_is_within(search_least_load(search, today), search->runner->goal.load)) {
+        return;
+    }
+    for (guint i = 0; i < search->candidates->len; i++) {
+        Setup setup = g_array_index(search->candidates, Setup, i);
+        setup.scale = scale;
+        if (!search->is_for_stopgap || is_quick_change(search, &setup)) {
+            enter(contest, setup, 1);
+        }
     }
 }
 
@@ -251,11 +315,7 @@ Option search_best(Search *search, double scale, SearchLimits limits)
         return contest.best;
     }
     search_renew_allowance(search);
-    for (guint i = 0; i < search->candidates->len; i++) {
-        Setup setup = g_array_index(search->candidates, Setup, i);
-        setup.scale = scale;
-        enter(&contest, setup, 1);
-    }
+    enter_candidates(&contest, scale);
     Setup first = g_array_index(search->candidates, Setup, 0);
     first.scale = scale;
     if (first.settings && search->client->has_max_poll_records) {
@@ -277,4 +337,20 @@ Option search_best(Search *search, double scale, SearchLimits limits)
     }
     return round_up_sizes(search,
                           limits.keeps_joins ? contest.best : restore_topics(search, contest.best));
+}
+
+Option search_stopgap(const Search *search, const Option *plan)
+{
+    g_autoptr(Search) quick =
+        search_at_rest(search->config, search->base.shape, search->runner->jobs, STOPGAP_LOAD);
+    quick->veto = search->veto;
+    quick->is_for_stopgap = true;
+    Contest contest = {.search = quick, .best.effort = plan->effort};
+    search_renew_allowance(quick);
+    enter_candidates(&contest, 1);
+    Option stopgap = contest.best;
+    stopgap.trial.peak_event = NULL; /* The event was the other search's own. */
+    bool is_a_change =
+        stopgap.setup.pods > search->base.pods || stopgap.setup.spec != search->base.spec;
+    return is_a_change && stopgap.effort < plan->effort ? stopgap : (Option){.effort = INFINITY};
 }

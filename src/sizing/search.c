@@ -5,6 +5,7 @@
 
 #include "config/grid.h"
 #include "protocol/client_choice.h"
+#include "sim/events/event_name.h"
 
 enum {
     TRIALS_IN_ALLOWANCE = 8, /* At the least. */
@@ -42,7 +43,7 @@ bool is_plug_in(const char *label)
 
 static Setup find_base(const Config *config, const Shape *shape)
 {
-    const Current *current = &config->current;
+    const Current *current = config_current(config, shape);
     const Settings *sets = (const Settings *)config->settings->data;
     Setup base = {.shape = shape,
                   .settings = config->settings->len > 0 ? sets : NULL,
@@ -167,9 +168,9 @@ static double least_allowance(const Config *config)
     return LEAST_ALLOWANCE;
 }
 
-Search *search_new(const Config *config, const Shape *shape, JobRange jobs)
+static Search *give_allowance(Search *search)
 {
-    Search *search = start_search(config, shape, config->events, jobs);
+    const Config *config = search->config;
     Setup largest = search->base;
     largest.pods = search->most_swept;
     double trial =
@@ -177,6 +178,21 @@ Search *search_new(const Config *config, const Shape *shape, JobRange jobs)
     search->allowance =
         fmax(least_allowance(config),
              trial * search->candidates->len * (config->consumers->len + TRIALS_IN_ALLOWANCE));
+    return search;
+}
+
+Search *search_new(const Config *config, const Shape *shape, JobRange jobs)
+{
+    return give_allowance(start_search(config, shape, config->events, jobs));
+}
+
+Search *search_at_rest(const Config *config, const Shape *shape, JobRange jobs, double load)
+{
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_array_append_vals(events, event_named("start"), 1);
+    Search *search = give_allowance(start_search(config, shape, events, jobs));
+    search->runner->goal.load = load;
+    search->runner->is_at_rest = true;
     return search;
 }
 
@@ -273,8 +289,19 @@ int32_t search_pods_if_even(const Search *search, Setup setup)
         load += strains[t].load;
     }
     int32_t members = setup_scenario(search->config, &setup).concurrency;
-    double pods = ceil(load / members / search->config->target_utilisation * (1 - 1e-9));
+    double pods = ceil(load / members / search->runner->goal.load * (1 - 1e-9));
     return (int32_t)CLAMP(pods, 1, AB_MAX_MEMBERS);
+}
+
+double search_least_load(const Search *search, Setup setup)
+{
+    setup.pods = search->most_swept;
+    g_autofree TopicStrain *strains = topic_strains_measure(search->config, &setup);
+    double load = 0;
+    for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
+        load = fmax(load, strains[t].hottest_load);
+    }
+    return load;
 }
 
 /* Twice a pod for each partition allows for events that take half of the pods away. */
@@ -290,9 +317,8 @@ static int32_t most_pods_worth_trying(const Search *search, const Setup *setup)
 /* Where all subscribe alike and members already stand idle at rest, more would only join them. */
 static bool more_pods_are_futile(const Search *search, const Setup *setup, const Trial *trial)
 {
-    bool overloaded_at_rest =
-        isfinite(trial->result.at_rest) &&
-        !load_is_within(trial->result.at_rest, search->config->target_utilisation);
+    bool overloaded_at_rest = isfinite(trial->result.at_rest) &&
+                              !load_is_within(trial->result.at_rest, search->runner->goal.load);
     bool saturated = setup->shape->subscriptions == SUBSCRIBE_SAME && trial->idle_members >= 1 &&
                      trial->members <= setup->pods * search->config->concurrency;
     return status_is_malfunction(trial->failure) || (saturated && overloaded_at_rest);
@@ -305,9 +331,14 @@ static bool is_dependable(Search *search, const Setup *setup)
     larger.pods++;
     bool is_today = setup->pods == search->base.pods && !search_needs_redeploy(search, setup) &&
                     !setup->changes;
-    return (is_today || !within_limits(search, &larger) ||
+    return (is_today || search->is_for_stopgap || !within_limits(search, &larger) ||
             trial_run(search->runner, &larger, SEEDS_CHOOSING, UNTIL_IT_FAILS).result.holds) &&
            trial_run(search->runner, setup, SEEDS_CONFIRMING, UNTIL_IT_FAILS).result.holds;
+}
+
+static bool is_vetoed(const Search *search, const Setup *setup)
+{
+    return search->veto.rejects && search->veto.rejects(setup, search->veto.data);
 }
 
 /* The first dependable count from the setup's own up to `most`, or 0. */
@@ -315,7 +346,7 @@ static int32_t scan(Search *search, Setup setup, int32_t most, bool strides)
 {
     while (setup.pods <= most && within_limits(search, &setup) && !search_is_spent(search)) {
         Trial trial = trial_run(search->runner, &setup, SEEDS_CHOOSING, UNTIL_IT_FAILS);
-        if (trial.result.holds && is_dependable(search, &setup)) {
+        if (trial.result.holds && !is_vetoed(search, &setup) && is_dependable(search, &setup)) {
             return setup.pods;
         }
         if (more_pods_are_futile(search, &setup, &trial)) {

@@ -5,6 +5,16 @@
 #include "sizing/poll_size.h"
 #include "sizing/topic_changes.h"
 
+/* A stopgap keeps the busiest member within this load. Above it, a member that keeps up on paper
+ * may not do so in fact. */
+#define STOPGAP_LOAD 0.95
+
+/* Lets a caller that knows more than the config reject a setup that holds in the model. */
+typedef struct {
+    bool (*rejects)(const Setup *setup, void *data); /* NULL rejects none. */
+    void *data;
+} SetupVeto;
+
 /* The search for one shape. Every Setup that it gives lasts as long as it does. */
 typedef struct {
     const Config *config;
@@ -21,6 +31,9 @@ typedef struct {
     double allowance; /* What one stage of a search may spend; see grid_run_cost(). */
     double deadline;  /* The same, as a total for the runner. */
     bool cut_short;   /* An allowance ran out. */
+    SetupVeto veto;
+    /* It changes only the pods and the assignor, and a count need not hold with one more pod. */
+    bool is_for_stopgap;
     GPtrArray *shapes;
     GPtrArray *storage;
 } Search;
@@ -33,6 +46,10 @@ typedef struct {
 } Option;
 
 Search *search_new(const Config *config, const Shape *shape, JobRange jobs);
+
+/* The same with no event but the group's start, and with this goal for the busiest member. Only the
+ * loads of its trials are to be relied on. */
+Search *search_at_rest(const Config *config, const Shape *shape, JobRange jobs, double load);
 
 /* Another search for the same shape, under these events in place of the config's. */
 Search *search_with_events(const Search *search, const GArray *events);
@@ -51,6 +68,11 @@ typedef struct {
  * pods than today's setup, which itself need not hold with one more. */
 Option search_best(Search *search, double scale, SearchLimits limits);
 
+/* For a deployment that falls behind today: the least change of pods or assignor that keeps up at
+ * rest. It has no pods unless it is a smaller change than `plan`, which is search_best()'s for
+ * today's traffic. */
+Option search_stopgap(const Search *search, const Option *plan);
+
 /* Varies only the pods, from the setup's own number up to `limit`. */
 Option search_fewest_pods(Search *search, Setup setup, double limit);
 
@@ -67,6 +89,9 @@ bool search_can_afford(const Search *search, const Setup *setup);
 /* The pods that would do if the traffic could be split evenly. */
 int32_t search_pods_if_even(const Search *search, Setup setup);
 
+/* The load of the busiest partition. No count or assignor takes the busiest member below it. */
+double search_least_load(const Search *search, Setup setup);
+
 /* Whether it differs from today's deployment in its assignor, membership or set of settings. */
 bool search_needs_redeploy(const Search *search, const Setup *setup);
 
@@ -81,6 +106,12 @@ bool search_may_break_join(const Search *search, const Setup *setup);
 
 /* The setup with no more threads than it takes for the group to have one for each partition. */
 Setup search_trim_threads(Search *search, Setup setup);
+
+/* Whether its assignor leaves partitions with their owners where it can. */
+static inline bool setup_is_sticky(const Setup *setup)
+{
+    return assignor_has(setup->spec->label, TRAIT_KEEPS_CLAIMS);
+}
 
 /* Whether it is one of this project's assignors, which a team must add to its client as a jar. */
 bool is_plug_in(const char *label);

@@ -238,6 +238,29 @@ static size_t wave_size(const TrialRunner *runner, const Setup *setup, double co
     return jobs > 1 && done > 0 ? SEEDS_AHEAD_PER_JOB * jobs : jobs;
 }
 
+/* To Kafka's own assignors, members that subscribe alike can take each other's places, so at rest
+ * their ids cannot change the loads. Nor can racks that each hold every partition. The order of the
+ * topics matters only to the coordinator's uniform assignor; the others go by their names. */
+static bool seeds_share_one_run(const TrialRunner *runner, const Setup *setup)
+{
+    const Shape *shape = setup->shape;
+    if (!runner->is_at_rest || setup->settings || !setup->spec->assignor) {
+        return false;
+    }
+    const Descriptor *assignor = descriptor_of(setup->spec->label);
+    bool follows_topic_order =
+        assignor->protocol == AB_KIP848 && !(assignor->traits & TRAIT_SPREADS_TOPICS);
+    bool alike = assignor->namesake && assignor->namesake->assignor.kafka_class &&
+                 shape->subscriptions == SUBSCRIBE_SAME && shape->replicas == shape->rack_count &&
+                 shape->traffic.skew == 0 &&
+                 (shape_topic_count(shape) == 1 || !follows_topic_order);
+    for (int32_t t = 0; alike && t < shape_topic_count(shape); t++) {
+        const TopicPlan *topic = shape_topic(shape, t);
+        alike = topic->least == topic->most && topic->traffic.skew == 0;
+    }
+    return alike;
+}
+
 /* Returns whether no more seeds missed than may. A wave of loads grows with the jobs, so the seeds
  * that ran ahead of the deciding one are neither used nor charged for. A wave of replays has a
  * fixed size, and is used whole. */
@@ -251,9 +274,12 @@ static bool run_event(TrialRunner *runner, const Setup *setup, const Event *even
     Misses misses = {0};
     bool holds = true;
     bool gives_up = false;
+    bool share_one_run = seeds_share_one_run(runner, setup);
     size_t done = 0;
     for (runs->count = 0; runs->count < seeds && !gives_up; runs->count++) {
-        if (runs->count == done) {
+        if (runs->count == done && done > 0 && share_one_run) {
+            runs->outcomes[done++] = runs->outcomes[0];
+        } else if (runs->count == done) {
             size_t ahead = MIN(wave_size(runner, setup, cost, done), seeds - done);
             int64_t seed = trial_runner_first_seed(runner, block) + (int64_t)done;
             run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
@@ -417,6 +443,7 @@ Trial trial_run(TrialRunner *runner, const Setup *setup, SeedBlock block, Thorou
     if (runner->is_replay) {
         return run_replay(runner, setup, block, how);
     }
+    block = seeds_share_one_run(runner, setup) ? SEEDS_CHOOSING : block;
     g_autofree char *key =
         g_strdup_printf("%p %p %p %d %d %d %d %a %d", (const void *)setup->shape,
                         (const void *)setup->settings, (const void *)setup->spec, setup->is_static,

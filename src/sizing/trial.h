@@ -107,6 +107,9 @@ typedef struct {
     GPtrArray *simulators; /* One for each job. */
     GArray *events;        /* The cheapest come first, since most setups fail at once. */
     bool is_replay; /* Its one event is a replay, which is judged by delay and not by load. */
+    /* Its one event is a start, and only the loads are wanted. Seeds that cannot differ in those
+     * then share one run. */
+    bool is_at_rest;
     int64_t seed_count;
     double spent;          /* The work done so far; see grid_run_cost(). */
     GHashTable *known;     /* Finished trials of loads, by the addresses in their Setups. */

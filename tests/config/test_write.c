@@ -18,7 +18,8 @@ static const char *const CONFIGS[] = {
     "    traffic: {rate: [1, 2.5, 300], '*b': {rate: 70, skew: 1.1}}, rate_error: 20%,\n"
     "    throughput: {rate: 800}, record_bytes: 1000,\n"
     "    subscriptions: [{topics: [rate, '*b'], share: 3}, {topics: [c, rate]}]}\n"
-    "  listened: {topics: {a: 4, b: 2}, traffic: {rate: 500, skew: 0.5},\n"
+    "  listened: {current: {consumers: 2, assignor: uniform, settings: before},\n"
+    "    topics: {a: 4, b: 2}, traffic: {rate: 500, skew: 0.5},\n"
     "    listeners: [{topics: [a]}, {topics: [b], concurrency: 1}]}\n",
     "consumers: 2..8+3\ntopic_size: [4, 5]\nseeds: 2\nassignors: sticky\n"
     "shapes: {a: {topics: 4x3, subscriptions: 'buckets:2'},\n"
@@ -76,6 +77,8 @@ static void keeps_the_keys_that_no_row_shows(G_GNUC_UNUSED void **state)
     assert_true(config->current.is_static);
     assert_string_equal(config->current.settings, "after: x");
     const Shape *shape = config->shapes->pdata[0];
+    assert_int_equal(config_current(config, shape)->consumers, 3);
+    assert_string_equal(config_current(config, config->shapes->pdata[1])->assignor, "uniform");
     assert_near(shape->rate_error, 0.2, 1e-12);
     assert_near(shape_topic(shape, 2)->record_bytes, 1000, 0);
 }

@@ -3,6 +3,7 @@
 
 #include "config/config.h"
 #include "fuzz/target.h"
+#include "inspect/diagnose/diagnose.h"
 #include "inspect/sources/groups.h"
 #include "report/inspect/inspection_report.h"
 

@@ -12,12 +12,12 @@ static void blames_a_slow_member_and_not_the_topic(G_GNUC_UNUSED void **state)
     assert_covers(group, "{'throughput': null, 'problem': true}");
 }
 
-static void names_the_assignor_that_unstacks_partitions(G_GNUC_UNUSED void **state)
+static void names_the_change_that_unstacks_partitions(G_GNUC_UNUSED void **state)
 {
     g_autoptr(json_t) classic = inspect_group(NULL, CASE("stacked") "--interval 60");
     assert_cause(classic, "stacked-partitions",
-                 "{'produce_rate': 900.0, 'advised_assignor': 'range', 'advised_rate': 550.0, "
-                 "'advised_members': 6.0}");
+                 "{'produce_rate': 900.0, 'stopgap_members': 7.0, 'stopgap_rate': 550.0, "
+                 "'advised_members': 12.0, 'advised_assignor': 'roundrobin'}");
     g_autoptr(json_t) kip848 = inspect_group(NULL, CASE("kip848-lopsided") "--interval 60");
     assert_cause(kip848, "stacked-partitions",
                  "{'setting': 'group.remote.assignor=range', 'advised_rate': 315.0}");
@@ -115,7 +115,7 @@ static void tells_the_causes_apart(G_GNUC_UNUSED void **state)
         {{9000, 9000, 9000, 9000}, {5, 5, 5, 5}, {0, 60, 30, 30}, "draining", "{'untouched_partitions': 1.0}", "", "60.0"},
         /* Each member is still on one long fetch, and so is not stalled on the other partition. */
         {{9000, 9000, 9000, 9000}, {50, 50, 50, 50}, {80, 0, 0, 80}, "short-of-consumers", "{'backlog_is_new': false}", "lag-everywhere ", "80.0"},
-        {{0, 0, 0, 0}, {60, 70, 10, 10}, {50, 50, 10, 10}, "stacked-partitions", "{'advised_assignor': 'roundrobin', 'advised_rate': 80.0}", "lag-on-one-member ", "100.0"},
+        {{0, 0, 0, 0}, {60, 70, 10, 10}, {50, 50, 10, 10}, "stacked-partitions", "{'stopgap_assignor': 'roundrobin', 'stopgap_rate': 80.0, 'advised_assignor': 'range', 'advised_members': 4.0}", "lag-on-one-member ", "100.0"},
         {{9000, 0, 9000, 0}, {50, 50, 50, 50}, {50, 50, 50, 50}, "unknown", "{'missing': 'longer-interval'}", "lag-on-some-partitions starved-partitions ", "100.0"},
         {{0, 0, 0, 0}, {500, 5, 500, 5}, {95, 5, 95, 5}, "hot-partition", "{'produce_rate': 500.0}", "hot-partition ", "100.0"},
         {{0, 0, 0, 0}, {130, 130, 130, 130}, {50, 50, 50, 50}, "too-few-partitions", "{'advised_partitions': 8.0, 'advised_members': 8.0}", "lag-everywhere ", "100.0"},
@@ -138,7 +138,7 @@ static void fits_the_remedy_to_the_client(G_GNUC_UNUSED void **state)
         .lag = {9000, 9000}, .produced = {60, 70, 10, 10}, .consumed = {50, 50, 10, 10}};
     g_autoptr(json_t) librdkafka = inspect_scenario(&stacked, "rdkafka");
     assert_cause(librdkafka, "stacked-partitions",
-                 "{'setting': 'partition.assignment.strategy=roundrobin'}");
+                 "{'stopgap_setting': 'partition.assignment.strategy=roundrobin'}");
     g_autoptr(json_t) streams = inspect_scenario(&stacked, "app-StreamThread-1-consumer");
     assert_cause(streams, "stacked-partitions", "{'advised_members': 4.0}");
     assert_null(json_object_get(json_object_get(first_cause(streams), "facts"), "setting"));
@@ -232,7 +232,7 @@ static void grows_every_topic_that_is_short_of_partitions(G_GNUC_UNUSED void **s
                        "g a 0 5000 22000 17000 m /m m\ng b 0 5000 21000 16000 m /m m\n",
         "- --interval 100");
     assert_cause(group, "too-few-partitions",
-                 "{'advised_members': 4.0, 'advised_rate': 65.0, 'speed_up': 3.6}");
+                 "{'advised_members': 4.0, 'advised_rate': 65.0, 'speed_up': 2.7}");
 }
 
 static void tries_more_members_on_a_slow_drain(G_GNUC_UNUSED void **state)
@@ -247,7 +247,7 @@ static void tries_more_members_on_a_slow_drain(G_GNUC_UNUSED void **state)
                     "tasks.max=4");
 }
 
-static void adds_no_members_for_the_last_few_percent(G_GNUC_UNUSED void **state)
+static void gives_the_count_that_just_misses_the_target_first(G_GNUC_UNUSED void **state)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int seconds = 0; seconds <= 100; seconds += 100) {
@@ -258,7 +258,8 @@ static void adds_no_members_for_the_last_few_percent(G_GNUC_UNUSED void **state)
         }
     }
     g_autoptr(json_t) group = inspect_group(text->str, "- --interval 100");
-    assert_cause(group, "short-of-consumers", "{'advised_members': 2.0, 'advised_rate': 72.0}");
+    assert_cause(group, "short-of-consumers",
+                 "{'stopgap_members': 2.0, 'stopgap_rate': 72.0, 'advised_members': 4.0}");
 }
 
 /* A row of group g, held by member `m`, with its committed offset and its log's end. */
@@ -357,7 +358,7 @@ static void offers_headroom_with_a_tight_placement(G_GNUC_UNUSED void **state)
                                                            .consumed = {50, 50, 20, 20}},
                                                "app");
     assert_cause(tight, "stacked-partitions",
-                 "{'advised_rate': 90.0, 'members_for_headroom': 4.0}");
+                 "{'stopgap_members': 2.0, 'stopgap_rate': 90.0, 'advised_members': 4.0}");
     g_autoptr(json_t) by_load = inspect_scenario(
         &(Scenario){.lag = {9000, 9000}, .produced = {70, 40, 40, 5}, .consumed = {60, 40, 40, 5}},
         "app");
@@ -365,11 +366,40 @@ static void offers_headroom_with_a_tight_placement(G_GNUC_UNUSED void **state)
     assert_near(cause_figure(by_load, "weighted_load"), 0.8, 1e-6);
 }
 
+/* Two members hold two partitions each, and the group reports its assignor. */
+static json_t *inspect_with_strategy(const char *strategy, const int owners[4], const int rates[4])
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int seconds = 0; seconds <= 100; seconds += 100) {
+        g_string_append(text, OFFSETS_HEADER);
+        for (int p = 0; p < 4; p++) {
+            int committed = seconds * MIN(rates[p], 50);
+            int end = seconds * rates[p] + (rates[p] > 50 ? 9000 : 0);
+            g_string_append_printf(text, "g t %d %d %d %d m%d" UUID " /192.0.2.%d app\n", p,
+                                   committed, end, end - committed, owners[p], owners[p]);
+        }
+    }
+    g_string_append_printf(text,
+                           "GROUP COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\n"
+                           "g b:1 (0) %s Stable 2\n",
+                           strategy);
+    return inspect_group(text->str, "- --interval 100");
+}
+
+/* A fresh start would part the two busy partitions, so the model alone finds nothing wrong. */
+static void does_not_leave_a_sticky_group_as_it_is(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(json_t) group =
+        inspect_with_strategy("cooperative-sticky", (int[]){0, 0, 1, 1}, (int[]){60, 60, 5, 5});
+    assert_cause(group, "stacked-partitions",
+                 "{'advised_assignor': 'roundrobin', 'advised_members': 2.0}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blames_a_slow_member_and_not_the_topic),
-        cmocka_unit_test(names_the_assignor_that_unstacks_partitions),
+        cmocka_unit_test(names_the_change_that_unstacks_partitions),
         cmocka_unit_test(judges_each_set_of_members_apart),
         cmocka_unit_test(does_not_guess_from_one_snapshot),
         cmocka_unit_test(offers_only_what_the_group_can_use),
@@ -384,12 +414,13 @@ int main(void)
         cmocka_unit_test(finds_the_exact_count_for_a_large_group),
         cmocka_unit_test(sees_a_stall_that_began_after_the_first_snapshot),
         cmocka_unit_test(sees_a_small_topic_fall_behind_beside_a_large_one),
+        cmocka_unit_test(does_not_leave_a_sticky_group_as_it_is),
         cmocka_unit_test(offers_headroom_with_a_tight_placement),
         scratch_test(writes_a_page_a_csv_and_charts),
         scratch_test(a_speed_up_covers_all_that_the_member_holds),
         scratch_test(grows_every_topic_that_is_short_of_partitions),
         scratch_test(tries_more_members_on_a_slow_drain),
-        scratch_test(adds_no_members_for_the_last_few_percent),
+        scratch_test(gives_the_count_that_just_misses_the_target_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

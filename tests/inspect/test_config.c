@@ -100,8 +100,8 @@ static void sizes_separate_deployments_apart(G_GNUC_UNUSED void **state)
     g_autofree char *config =
         write_and_run(NULL, CASE("one-topic-each") "--interval 60", "--dry-run");
     assert_contains(config, "\nclient: librdkafka\n");
-    assert_contains(config, "\n  audit:\n    # Processes today: 1.\n");
-    assert_contains(config, "\n  entries:\n    # Processes today: 2.\n");
+    assert_contains(config, "\n  audit:\n    current: {consumers: 1, ");
+    assert_contains(config, "\n  entries:\n    current: {consumers: 2, ");
     assert_contains(config, "\nthroughput: 160\n");
 }
 

@@ -1,3 +1,4 @@
+#include "inspect/diagnose/diagnose.h"
 #include "inspect/inspecting.h"
 #include "inspect/sources/groups.h"
 #include "report/inspect/inspection_report.h"

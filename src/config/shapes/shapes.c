@@ -260,7 +260,8 @@ static bool read_shape(const Node *node, Shape *shape, GError **error)
     if (node->kind != NODE_MAP) {
         return read_topics(node, shape, error);
     }
-    const char *names[G_N_ELEMENTS(SHAPE_KEYS) + 1] = {NULL};
+    /* A shape's `current` is read with the config's, once the axes are known. */
+    const char *names[G_N_ELEMENTS(SHAPE_KEYS) + 2] = {[G_N_ELEMENTS(SHAPE_KEYS)] = "current"};
     for (size_t k = 0; k < G_N_ELEMENTS(SHAPE_KEYS); k++) {
         names[k] = SHAPE_KEYS[k].name;
     }
@@ -341,6 +342,15 @@ bool config_read_shapes(const Node *node, GPtrArray *shapes, GError **error)
         }
     }
     return node_size(node) > 0 || node_fail(node, error, "expected a shape, as in even: 3x5");
+}
+
+const Node *config_find_shape(const Node *shapes, const char *name)
+{
+    const Node *found = node_get(shapes, name);
+    for (guint i = 0; !found && shapes->kind == NODE_LIST && i < node_size(shapes); i++) {
+        found = config_find_shape(node_item(shapes, i), name);
+    }
+    return found;
 }
 
 bool config_finish_shapes(const Node *root, GPtrArray *shapes, int32_t concurrency,

@@ -9,6 +9,9 @@
  */
 bool config_read_shapes(const Node *node, GPtrArray *shapes, GError **error);
 
+/* The value that stands under the shape's name, or NULL for a short form that names itself. */
+const Node *config_find_shape(const Node *shapes, const char *name);
+
 /* Completes and checks what the shapes take from the config's other keys. */
 bool config_finish_shapes(const Node *root, GPtrArray *shapes, int32_t concurrency,
                           double throughput, GError **error);

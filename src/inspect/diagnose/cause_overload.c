@@ -4,10 +4,10 @@
 
 #include "inspect/diagnose/names.h"
 #include "inspect/diagnose/remedy.h"
+#include "inspect/diagnose/set_load.h"
 #include "inspect/group/rates.h"
-
-/* A hot partition gets at least this many times what its topic's median one does. */
-static const double HOT = 1.5;
+#include "sim/workload/traffic.h"
+#include "sizing/search.h"
 
 /* Hot partitions are no more than this many, or fewer than one in this many. */
 enum {
@@ -98,7 +98,6 @@ static void add_slow_member(const Examination *exam, const LaggingMembers *slow)
 
 /* The partitions of one topic that are each more than a member can take. */
 typedef struct {
-    guint place; /* Of the topic, in the set. */
     GPtrArray *rows;
     double excess; /* In members' worth of work. */
     double median;
@@ -128,7 +127,7 @@ static OversizedPartitions find_oversized_in(const Examination *exam, guint plac
 {
     int32_t index = index_at(exam->set->topics, place);
     const RealTopic *topic = &exam->group->topics[index];
-    OversizedPartitions over = {place, g_ptr_array_new(),
+    OversizedPartitions over = {g_ptr_array_new(),
                                 .limit = exam->diagnosis->pace->topics[index].limit};
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (int32_t r = topic->first_row; r < topic->first_row + topic->row_count; r++) {
@@ -147,8 +146,7 @@ static OversizedPartitions find_oversized_in(const Examination *exam, guint plac
     return over;
 }
 
-static void add_too_few_partitions(const Examination *exam, WhatIf *what_if,
-                                   const OversizedPartitions *over)
+static void add_too_few_partitions(const Examination *exam, const OversizedPartitions *over)
 {
     const RealTopic *topic = &exam->group->topics[over->busiest->topic];
     Finding *cause =
@@ -168,10 +166,10 @@ static void add_too_few_partitions(const Examination *exam, WhatIf *what_if,
     }
     finding_set_subject(cause, SUBJECT_TOPIC, topic->name);
     finding_set_figure(cause, "throughput", over->limit);
-    advise_more_partitions(exam, what_if, over->place, cause);
+    advise_on_overload(exam, cause);
 }
 
-static void add_hot_partition(const Examination *exam, WhatIf *what_if,
+static void add_hot_partition(const Examination *exam, const SetLoad *load,
                               const OversizedPartitions *over)
 {
     const RealGroup *group = exam->group;
@@ -196,14 +194,20 @@ static void add_hot_partition(const Examination *exam, WhatIf *what_if,
     finding_set_figure(cause, "partition", over->busiest->number);
     finding_set_figure(cause, "produce_rate", over->busiest->produced);
     finding_set_figure(cause, "throughput", over->limit);
-    advise_cooling(exam, what_if, over->place, cause);
+    say(cause->remedy,
+        "Find the busy key and spread its records over more keys, or make the consumer at least "
+        "%s times as fast. No assignor helps, as one member reads a partition, and more partitions "
+        "do not split a key.%s",
+        speed_up_to_keep_up(exam, cause).text,
+        load->total > STOPGAP_LOAD * load->members ? " Spreading it takes more members too." : "");
+    advise_on_overload(exam, cause);
 }
 
 /* Returns whether single partitions are the trouble. In a group that is short of members anyway, a
  * partition must be over the limit by more than the limit is in doubt. */
-static bool judge_partitions(const Examination *exam, WhatIf *what_if)
+static bool judge_partitions(const Examination *exam, const SetLoad *load)
 {
-    bool is_short = what_if_demand(what_if) > what_if->members;
+    bool is_short = load->total > load->members;
     double margin = is_short ? 1 + rate_doubt(exam->group) : 1;
     OversizedPartitions worst = {.rows = g_ptr_array_new()};
     for (guint t = 0; t < exam->set->topics->len; t++) {
@@ -217,14 +221,17 @@ static bool judge_partitions(const Examination *exam, WhatIf *what_if)
     }
     int32_t size = exam->group->topics[worst.busiest->topic].size;
     bool are_many = rows->len > FEW && FEW * (int32_t)rows->len >= size;
-    bool ordinary =
-        are_many || worst.median > worst.limit || worst.busiest->produced < HOT * worst.median;
-    (ordinary ? add_too_few_partitions : add_hot_partition)(exam, what_if, &worst);
+    bool ordinary = are_many || worst.median > worst.limit ||
+                    !traffic_is_hot(worst.busiest->produced, worst.median);
+    if (ordinary) {
+        add_too_few_partitions(exam, &worst);
+    } else {
+        add_hot_partition(exam, load, &worst);
+    }
     return true;
 }
 
-static void add_stacked(const Examination *exam, const WhatIf *what_if,
-                        const LaggingMembers *behind, const Tried *better)
+static void add_stacked(const Examination *exam, const SetLoad *load, const LaggingMembers *behind)
 {
     const RealGroup *group = exam->group;
     const RealMember *worst = behind->worst;
@@ -247,12 +254,12 @@ static void add_stacked(const Examination *exam, const WhatIf *what_if,
         words_add(names, "%s (%s/s)", partition, amount_plain(row->produced).text);
     }
     g_autofree char *list = words_list(names, 3);
-    double share = what_if_demand(what_if) / what_if->members;
+    double share = load->total / load->members;
     say(cause->evidence,
         "%s is not slow: it gets through %s records/s. But it receives %s, from %s. Shared evenly, "
         "the work would fill %s of each of the %d members.",
         behind->count == 1 ? "It" : name, amount_plain(worst->consumed).text,
-        amount_plain(worst->produced).text, list, amount_percent(share).text, what_if->members);
+        amount_plain(worst->produced).text, list, amount_percent(share).text, load->members);
     record_member(cause, worst);
     finding_set_figure(cause, "mean_load", share);
     const AssignorFits *fits = exam->diagnosis->fits;
@@ -260,13 +267,7 @@ static void add_stacked(const Examination *exam, const WhatIf *what_if,
         fits->widest.fewest == 0) {
         say(cause->evidence, " That assumes that they all subscribe to %s.", exam->topics);
     }
-    if (better->busiest <= SAFE_LOAD) {
-        advise_assignor(exam, what_if, better, cause);
-    } else {
-        say(cause->remedy, "None of this group's assignors would place them well enough. ");
-        advise_more_members(exam, what_if, cause);
-        advise_weighted(exam, what_if, cause);
-    }
+    advise_on_overload(exam, cause);
 }
 
 /* Offsets do not show how a member's time is shared among its topics. */
@@ -285,17 +286,17 @@ static void say_lag_is_on_minor_topics(const Examination *exam, GString *text)
     say(text, ". If those records cost more than the others, it takes more members than that.");
 }
 
-static void add_short_of_consumers(const Examination *exam, const WhatIf *what_if,
+static void add_short_of_consumers(const Examination *exam, const SetLoad *load,
                                    const LaggingMembers *behind)
 {
     Finding *cause = cause_add(exam, KIND_SHORT_OF_CONSUMERS, "There are too few consumers for %s",
                                exam->topics);
     bool one = behind->count == 1;
-    double demand = what_if_demand(what_if);
-    if (what_if->members == 1) {
+    double demand = load->total;
+    if (load->members == 1) {
         say(cause->evidence, "The only member");
     } else {
-        say(cause->evidence, "%d of %d members", behind->count, what_if->members);
+        say(cause->evidence, "%d of %d members", behind->count, load->members);
     }
     say(cause->evidence,
         " %s through %s of the %s records/s that %s. Shared evenly, the work would fill %s "
@@ -303,33 +304,31 @@ static void add_short_of_consumers(const Examination *exam, const WhatIf *what_i
         one ? "runs flat out, and gets" : "run flat out, and get",
         amount_plain(behind->consumed).text, amount_plain(behind->produced).text,
         one ? "it receives" : "they receive", amount_plain(ceil(10 * demand) / 10).text,
-        demand < SAFE_LOAD * what_if->members && behind->count < what_if->members
+        demand < STOPGAP_LOAD * load->members && behind->count < load->members
             ? ", but whole partitions cannot be shared that evenly"
             : "");
-    if (!what_if->times_backlog) {
+    if (!load->knows_cost_of_backlog) {
         say_lag_is_on_minor_topics(exam, cause->evidence);
     }
-    finding_set_figure(cause, "members", what_if->members);
-    finding_set_figure(cause, "mean_load", demand / what_if->members);
-    advise_more_members(exam, what_if, cause);
-    say(cause->remedy, " More members will not help if all wait on one thing, such as a database.");
+    finding_set_figure(cause, "members", load->members);
+    finding_set_figure(cause, "mean_load", demand / load->members);
+    advise_on_overload(exam, cause);
+    say(cause->remedy,
+        "\nMore members will not help if all wait on one thing, such as a database.");
 }
 
 static void judge_capacity(const Examination *exam, const LaggingMembers *behind)
 {
-    g_autoptr(WhatIf) what_if =
-        what_if_new(exam->group, exam->set, exam->diagnosis->pace, exam->workspace);
-    if (judge_partitions(exam, what_if)) {
+    SetLoad load = set_load_measure(exam);
+    if (judge_partitions(exam, &load)) {
         return;
     }
     /* Where all fall behind, any room that the figures show is only their error. */
-    bool has_room =
-        behind->count < what_if->members && what_if_demand(what_if) < SAFE_LOAD * what_if->members;
-    Tried better = has_room ? best_placement(exam, what_if) : (Tried){.busiest = INFINITY};
-    if (has_room && fmin(better.busiest, what_if_packed_by_load(what_if)) < 1) {
-        add_stacked(exam, what_if, behind, &better);
+    bool has_room = behind->count < load.members && load.total < STOPGAP_LOAD * load.members;
+    if (has_room && set_load_if_packed(exam) < 1) {
+        add_stacked(exam, &load, behind);
     } else {
-        add_short_of_consumers(exam, what_if, behind);
+        add_short_of_consumers(exam, &load, behind);
     }
 }
 

@@ -185,19 +185,6 @@ static Shape *make_shape(const Diagnosis *diagnosis, const GroupConfig *made, gu
     return shape;
 }
 
-static void add_shapes(const Diagnosis *diagnosis, GroupConfig *made)
-{
-    int32_t racks = count_racks(diagnosis->group);
-    for (guint s = 0; s < made->sets->len; s++) {
-        Shape *shape = make_shape(diagnosis, made, s);
-        if (racks > 1) {
-            shape->rack_count = racks;
-            shape->replicas = MIN(racks, USUAL_REPLICAS);
-        }
-        g_ptr_array_add(made->config->shapes, shape);
-    }
-}
-
 static bool needs_toolchain(const Descriptor *choice)
 {
     return !choice->built_in && !choice->stand_in;
@@ -231,31 +218,41 @@ static void choose_assignors(const Diagnosis *diagnosis, GroupConfig *made)
                                made->today == descriptor_of("range");
 }
 
-/* 0 without members, or if the sets differ in it. */
-static int32_t common_pod_count(const Diagnosis *diagnosis, const GArray *sets)
-{
-    int32_t common = 0;
-    for (guint s = 0; s < sets->len; s++) {
-        int32_t count = deployment_processes_in(&diagnosis->deployment, diagnosis->group,
-                                                member_set_at(sets, s));
-        if (s > 0 && count != common) {
-            return 0;
-        }
-        common = count;
-    }
-    return common;
-}
-
-static void describe_today(const Diagnosis *diagnosis, GroupConfig *made)
+static void describe_pods(const Diagnosis *diagnosis, GroupConfig *made)
 {
     const Deployment *deployment = &diagnosis->deployment;
-    Config *config = made->config;
     bool is_static = 2 * deployment->static_members > diagnosis->group->named_members &&
                      deployment_client(deployment)->has_static_members;
-    g_array_append_val(config->memberships, is_static);
-    config->concurrency = made->has_listeners ? 1 : deployment->threads;
-    config->current =
-        (Current){common_pod_count(diagnosis, made->sets), made->today->label, is_static, NULL};
+    g_array_append_val(made->config->memberships, is_static);
+    made->config->concurrency = made->has_listeners ? 1 : deployment->threads;
+}
+
+/* Adds the shapes of the sets from `first` up to `end`. They share one `current` if they have as
+ * many pods each. */
+static void add_shapes(const Diagnosis *diagnosis, GroupConfig *made, guint first, guint end)
+{
+    Config *config = made->config;
+    int32_t racks = count_racks(diagnosis->group);
+    Current today = {.assignor = made->today->label,
+                     .is_static = g_array_index(config->memberships, bool, 0)};
+    bool pods_differ = false;
+    for (guint s = first; s < end; s++) {
+        Shape *shape = make_shape(diagnosis, made, s);
+        if (racks > 1) {
+            shape->rack_count = racks;
+            shape->replicas = MIN(racks, USUAL_REPLICAS);
+        }
+        g_ptr_array_add(config->shapes, shape);
+        int32_t pods = deployment_processes_in(&diagnosis->deployment, diagnosis->group,
+                                               member_set_at(made->sets, s));
+        pods_differ |= s > first && pods != today.consumers;
+        today.consumers = pods;
+        config_set_current(config, shape, today);
+    }
+    if (!pods_differ) {
+        g_hash_table_remove_all(config->shape_currents);
+        config->current = today;
+    }
 }
 
 static int32_t consumed_partitions(const RealGroup *group)
@@ -319,7 +316,8 @@ static void choose_counts_and_events(const Diagnosis *diagnosis, GroupConfig *ma
     }
 }
 
-GroupConfig *group_config_new(const Diagnosis *diagnosis)
+/* Fills in all but the shapes, the counts and the events. */
+static GroupConfig *start_config(const Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
     GroupConfig *made = g_new(GroupConfig, 1);
@@ -337,10 +335,47 @@ GroupConfig *group_config_new(const Diagnosis *diagnosis)
     if (made->throughput && !isnan(diagnosis->pace->throughput)) {
         config->throughput = round_throughput(diagnosis->pace->throughput);
     }
-    add_shapes(diagnosis, made);
     choose_assignors(diagnosis, made);
-    describe_today(diagnosis, made);
+    describe_pods(diagnosis, made);
+    return made;
+}
+
+GroupConfig *group_config_new(const Diagnosis *diagnosis)
+{
+    GroupConfig *made = start_config(diagnosis);
+    add_shapes(diagnosis, made, 0, made->sets->len);
     choose_counts_and_events(diagnosis, made);
+    return made;
+}
+
+/* Nothing shows that the brokers offer another protocol, so the group keeps its own. No program is
+ * started: each assignor runs as the built-in that stands in for it, or has its name. */
+static void keep_to_usable_built_ins(const Deployment *deployment, GroupConfig *made)
+{
+    GArray *specs = made->config->assignors;
+    for (guint a = 0; made->needs_toolchain && a < made->left_out->len; a++) {
+        const Descriptor *choice = made->left_out->pdata[a];
+        assignor_specs_add(specs, descriptor_of(choice->namesake->assignor.name));
+    }
+    for (guint a = specs->len; a-- > 0;) {
+        AssignorSpec *spec = &g_array_index(specs, AssignorSpec, a);
+        const Descriptor *choice = descriptor_of(spec->label);
+        spec->assignor = choice->built_in ? choice->built_in : choice->stand_in;
+        if (choice != made->today && !deployment_can_use(deployment, &choice->namesake->assignor)) {
+            g_array_remove_index(specs, a);
+        }
+    }
+}
+
+GroupConfig *group_config_for_remedy(const Diagnosis *diagnosis, const MemberSet *set)
+{
+    GroupConfig *made = start_config(diagnosis);
+    guint index = made->has_listeners ? 0 : (guint)(set - member_set_at(made->sets, 0));
+    add_shapes(diagnosis, made, index, index + 1);
+    /* A backlog takes work even where nothing arrives. */
+    ((Shape *)made->config->shapes->pdata[0])->has_traffic = true;
+    choose_counts_and_events(diagnosis, made);
+    keep_to_usable_built_ins(&diagnosis->deployment, made);
     return made;
 }
 

@@ -28,6 +28,11 @@ typedef struct {
 
 /* The group must have topics. Figures are rounded as a written config shows them. */
 GroupConfig *group_config_new(const Diagnosis *diagnosis);
+
+/* The same with only the shape that has the set, which must be one of the diagnosis's own, and only
+ * the assignors that the group could switch to at once. It is for a search, and not to be written.
+ */
+GroupConfig *group_config_for_remedy(const Diagnosis *diagnosis, const MemberSet *set);
 void group_config_free(GroupConfig *made);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GroupConfig, group_config_free)
 

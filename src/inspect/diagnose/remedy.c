@@ -2,356 +2,370 @@
 
 #include <math.h>
 
-#include "io/words.h"
+#include "inspect/diagnose/forecast.h"
+#include "inspect/diagnose/group_config.h"
+#include "inspect/diagnose/set_load.h"
+#include "review/capacity/rollout.h"
 
-enum {
-    MAX_ADVISED_PARTITIONS = 100000,
-};
+static const SweepOptions ONE_JOB = {.jobs = 1, .timeout_ns = 2000000000};
 
-/* An assignor must do this much better than another to be preferred. */
-static const double CLEARLY_BETTER = 0.98;
+/* A sticky assignor's load from today's owners is explained if it is this much above a fresh one.
+ */
+static const double STICKY_EXCESS = 0.01;
 
-/* Members are not added just to bring this load down to the target. */
-static const double NEAR_TARGET = 0.75;
+/* The search for one cause's remedy. */
+typedef struct {
+    const Examination *exam;
+    const Deployment *deployment;
+    Finding *cause;
+    GroupConfig *made;
+    Search *search;
+    bool knows_cost_of_backlog;
+    double most_clear_seconds; /* For a faster drain. */
+} Remedy;
 
-/* A placement that leaves a member this loaded is offered with more members too. */
-static const double TIGHT_LOAD = 0.85;
-
-/* A member that holds the busiest partition is light enough with this much else. */
-static const double NEAR_HEAVIEST = 0.05;
-
-static const Deployment *deployment_in(const Examination *exam)
+/* Opens the search, at the config's target. Returns false if no member shows its limit. */
+static bool remedy_start(Remedy *remedy, const Examination *exam, Finding *cause)
 {
-    return &exam->diagnosis->deployment;
+    *remedy = (Remedy){.exam = exam,
+                       .deployment = &exam->diagnosis->deployment,
+                       .cause = cause,
+                       .made = group_config_for_remedy(exam->diagnosis, exam->set),
+                       .knows_cost_of_backlog = set_load_measure(exam).knows_cost_of_backlog};
+    const Config *config = remedy->made->config;
+    if (remedy->made->throughput) {
+        remedy->search = search_at_rest(config, config->shapes->pdata[0],
+                                        (JobRange){&ONE_JOB, 0, 1}, config->target_utilisation);
+    }
+    return remedy->search;
 }
 
-static const AbAssignor *assignor_in_use(const Examination *exam)
+static void remedy_clear(Remedy *remedy)
 {
-    return exam->diagnosis->fits->in_use->assignor;
+    g_clear_pointer(&remedy->search, search_free);
+    group_config_free(remedy->made);
 }
 
-/* Members come and go a process at a time. */
-static int32_t members_per_process(const Examination *exam)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Remedy, remedy_clear)
+
+static const AbAssignor *built_in_of(const Setup *setup)
 {
-    int32_t members = (int32_t)exam->set->members->len;
-    int32_t processes = deployment_processes_in(deployment_in(exam), exam->group, exam->set);
-    return members % processes == 0 ? members / processes : 1;
+    return &descriptor_of(setup->spec->label)->namesake->assignor;
 }
 
-/* Every assignor that the group can use but the one that it does. */
-static GPtrArray *other_assignors(const Examination *exam)
+/* The members of the set in each pod. Any others there belong to other listeners. */
+static int32_t members_per_pod(const Remedy *remedy)
 {
-    const AssignorFits *fits = exam->diagnosis->fits;
-    GPtrArray *others = g_ptr_array_new();
-    for (guint f = 0; f < fits->assignors->len; f++) {
-        const AssignorFit *fit = assignor_fit_at(fits, f);
-        /* One that fits today's layout would leave it as it is. */
-        bool changes_nothing = fit == fits->in_use
-                                   ? fit->fit != FIT_NO || deployment_in(exam)->reported
-                                   : fit->fit >= FIT_IN_ANOTHER_ORDER;
-        if (fit->usable && !changes_nothing) {
-            g_ptr_array_add(others, (gpointer)fit->assignor);
+    const Shape *shape = remedy->search->base.shape;
+    if (shape->subscriptions != SUBSCRIBE_LISTENERS) {
+        return remedy->search->config->concurrency;
+    }
+    const Examination *exam = remedy->exam;
+    double members = 0;
+    for (guint s = 0; s < shape->shares->len; s++) {
+        const Share *listener = &g_array_index(shape->shares, Share, s);
+        const char *topic = shape_topic(shape, index_at(listener->topics, 0))->name;
+        for (guint t = 0; t < exam->set->topics->len; t++) {
+            const RealTopic *own = &exam->group->topics[index_at(exam->set->topics, t)];
+            members += g_str_equal(own->name, topic) ? listener->weight : 0;
         }
     }
-    return others;
+    return (int32_t)members;
 }
 
-Tried best_placement(const Examination *exam, const WhatIf *what_if)
+static int32_t members_of(const Remedy *remedy, const Setup *setup)
 {
-    g_autoptr(GPtrArray) others = other_assignors(exam);
-    Tried best = {.busiest = INFINITY};
-    for (guint a = 0; a < others->len; a++) {
-        Tried tried = what_if_try(what_if, others->pdata[a], what_if->members);
-        /* Where a sticky assignor puts things depends on the order of the restarts, so its figure
-         * is only worth having if no other's will do. */
-        bool is_gamble = has_trait(tried.assignor, TRAIT_KEEPS_CLAIMS) && best.busiest <= SAFE_LOAD;
-        bool ends_gamble = best.assignor && has_trait(best.assignor, TRAIT_KEEPS_CLAIMS) &&
-                           !has_trait(tried.assignor, TRAIT_KEEPS_CLAIMS) &&
-                           tried.busiest <= SAFE_LOAD;
-        if (ends_gamble || (!is_gamble && tried.busiest < CLEARLY_BETTER * best.busiest)) {
-            best = tried;
-        }
+    return setup->pods * members_per_pod(remedy);
+}
+
+static void set_figure(const Remedy *remedy, const char *prefix, const char *name, double value)
+{
+    g_autofree char *key = g_strconcat(prefix, "_", name, NULL);
+    finding_set_figure(remedy->cause, key, value);
+}
+
+/* Appends "run 12 members (6 pods of 2 threads) on orders", with no capital. */
+static void say_members(const Remedy *remedy, const Setup *setup)
+{
+    GString *text = remedy->cause->remedy;
+    bool keeps = setup->pods == remedy->search->base.pods;
+    int32_t members = members_of(remedy, setup);
+    say(text, "%s %s", keeps ? "keep" : "run", amount_of(members, "member").text);
+    if (members > setup->pods) {
+        say(text, " (%s of %d threads)", amount_of(setup->pods, "pod").text,
+            members_per_pod(remedy));
     }
-    return best;
-}
-
-/* More members on the assignor in use, or on another if no count of them will do, or if the other
- * takes at most half as many. */
-static Tried best_count(const Examination *exam, const WhatIf *what_if, double load)
-{
-    int32_t step = members_per_process(exam);
-    const Tried own = what_if_add_members(what_if, assignor_in_use(exam), step, load);
-    Tried best = own;
-    const AssignorFits *fits = exam->diagnosis->fits;
-    for (guint f = 0; f < fits->assignors->len; f++) {
-        const AssignorFit *fit = assignor_fit_at(fits, f);
-        bool may_halve = own.members >= 2 * what_if->members;
-        if (fit->usable && fit != fits->in_use && (best.busiest > SAFE_LOAD || may_halve)) {
-            Tried tried = what_if_add_members(what_if, fit->assignor, step, load);
-            bool is_better = best.busiest > SAFE_LOAD
-                                 ? tried.busiest < CLEARLY_BETTER * best.busiest
-                                 : tried.busiest <= load && 2 * tried.members <= own.members &&
-                                       tried.members < best.members;
-            best = is_better ? tried : best;
-        }
+    if (remedy->exam->diagnosis->sets->len > 1) {
+        say(text, " on %s", remedy->exam->topics);
     }
-    return best;
-}
-
-/* The load that the busiest member should come down to. No count takes it below one partition's. */
-static double load_to_aim_for(const WhatIf *what_if)
-{
-    double heaviest = 0;
-    for (guint t = 0; t < what_if->topics->len; t++) {
-        heaviest = fmax(heaviest, what_if_heaviest_in(what_if, t));
+    if (!keeps && setup->shape->subscriptions == SUBSCRIBE_SHARES) {
+        say(text, ", with each subscription in today's proportion");
     }
-    return heaviest > NEAR_TARGET ? fmin(heaviest + NEAR_HEAVIEST, SAFE_LOAD) : NEAR_TARGET;
-}
-
-static void say_members(const Examination *exam, int32_t members, GString *text)
-{
-    int32_t threads = members_per_process(exam);
-    say(text, "%s", amount_of(members, "member").text);
-    if (threads > 1) {
-        say(text, " (%d processes of %d threads)", members / threads, threads);
+    if (!keeps && remedy->deployment->count_setting) {
+        say(text, ", by setting %s=%d", remedy->deployment->count_setting, members);
     }
 }
 
-static void say_outcome(const Tried *tried, Finding *cause)
+static void say_how_to_switch(const Remedy *remedy, const Setup *setup, const char *setting_key)
 {
-    say(cause->remedy,
-        " In the model the busiest member then receives %s records/s, %s of its limit",
-        amount_plain(tried->busiest_rate).text, amount_percent(tried->busiest).text);
-    if (isfinite(tried->clear_seconds)) {
-        say(cause->remedy, ", and the backlog clears in about %s",
-            amount_duration(tried->clear_seconds).text);
-    }
-    say(cause->remedy, ".");
-    finding_set_figure(cause, "advised_members", tried->members);
-    finding_set_figure(cause, "advised_load", tried->busiest);
-    finding_set_figure(cause, "advised_rate", tried->busiest_rate);
-    finding_set_figure(cause, "clears_in_s", tried->clear_seconds);
-}
-
-static void say_switch(const Examination *exam, const AbAssignor *assignor, Finding *cause)
-{
-    const Deployment *deployment = deployment_in(exam);
-    const AbAssignor *old = assignor_in_use(exam);
-    g_autofree char *setting = deployment_setting(deployment, assignor);
-    finding_set_name(cause, "advised_assignor", assignor->name);
-    finding_set_name(cause, "setting", setting);
+    GString *text = remedy->cause->remedy;
+    const AbAssignor *assignor = built_in_of(setup);
+    const AbAssignor *old = built_in_of(&remedy->search->base);
+    g_autofree char *setting = deployment_setting(remedy->deployment, assignor);
+    finding_set_name(remedy->cause, setting_key, setting);
     if (assignor->protocol == AB_KIP848) {
-        say(cause->remedy, "Stay on KIP-848, and set %s on every member. " REMOTE_ASSIGNOR_WARNING,
+        say(text, " Stay on KIP-848, and set %s on every member. " REMOTE_ASSIGNOR_WARNING,
             setting);
     } else if (assignor->protocol != old->protocol &&
-               deployment_client(deployment) != JAVA_CLIENT) {
-        say(cause->remedy, "Switch to %s: stop all members, and start them with %s.",
-            assignor->name, setting);
+               deployment_client(remedy->deployment) != JAVA_CLIENT) {
+        say(text, " Stop all members, and start them with %s.", setting);
     } else {
-        say(cause->remedy,
-            "Switch to %s: %s%s. For a rolling deploy, list the present assignor after it.",
-            assignor->name, setting, deployment->client ? "" : " (in the Java client's spelling)");
+        say(text, " Set %s%s. For a rolling deploy, list the present assignor after it.", setting,
+            remedy->deployment->client ? "" : " (in the Java client's spelling)");
     }
-    const AssignorFits *fits = exam->diagnosis->fits;
+    const AssignorFits *fits = remedy->exam->diagnosis->fits;
     if (fits->judged && fits->layout.copartitioned == 1 && has_trait(old, TRAIT_COPARTITIONS)) {
-        say(cause->remedy,
-            " Do not switch if a join needs the same partition of each topic on one member.");
+        say(text, " Do not switch if a join needs the same partition of each topic on one member.");
     }
 }
 
-void advise_assignor(const Examination *exam, const WhatIf *what_if, const Tried *tried,
-                     Finding *cause)
+/* Ends a sentence with the members and the assignor. The reader has already been told how to move
+ * to the assignor of `earlier`, which is today's setup or the stopgap. */
+static void say_deployment(const Remedy *remedy, const Setup *setup, const Setup *earlier,
+                           const char *setting_key)
 {
-    say_switch(exam, tried->assignor, cause);
-    say_outcome(tried, cause);
-    Tried roomy = what_if_add_members(what_if, tried->assignor, members_per_process(exam),
-                                      load_to_aim_for(what_if));
-    if (tried->busiest > TIGHT_LOAD && roomy.members > tried->members) {
-        say(cause->remedy, " That leaves little to spare: with ");
-        say_members(exam, roomy.members, cause->remedy);
-        say(cause->remedy, " as well, it runs at %s.", amount_percent(roomy.busiest).text);
-        finding_set_figure(cause, "members_for_headroom", roomy.members);
+    GString *text = remedy->cause->remedy;
+    const char *assignor = built_in_of(setup)->name;
+    const AssignorSpec *today = remedy->search->base.spec;
+    say_members(remedy, setup);
+    if (setup->spec != today && setup->spec != earlier->spec) {
+        say(text, " and switch to %s.", assignor);
+        say_how_to_switch(remedy, setup, setting_key);
+    } else if (setup->spec != today) {
+        say(text, ", also with %s.", assignor);
+        g_autofree char *setting = deployment_setting(remedy->deployment, built_in_of(setup));
+        finding_set_name(remedy->cause, setting_key, setting);
+    } else if (earlier->spec != today) {
+        say(text, ", with %s as today.", assignor);
+    } else {
+        say(text, ".");
     }
 }
 
-void advise_weighted(const Examination *exam, const WhatIf *what_if, Finding *cause)
+/* Records the option's facts under names that start with `prefix`. Returns how long the backlog
+ * takes to clear, or infinity if that is not known. */
+static double say_outcome(const Remedy *remedy, const Option *option, const char *prefix)
 {
-    const Deployment *deployment = deployment_in(exam);
+    GString *text = remedy->cause->remedy;
+    Forecast forecast = forecast_setup(remedy->exam, remedy->search, &option->setup);
+    /* The forecast is of one seed. Among listeners, the trial's busiest may be another set's. */
+    double load = remedy->made->has_listeners ? forecast.load
+                                              : fmax(forecast.load, option->trial.result.load);
+    double rate = load > 0 ? forecast.rate * (load / forecast.load) : 0;
+    double seconds = remedy->knows_cost_of_backlog ? forecast.clear_seconds : INFINITY;
+    say(text, " In the model the busiest member then receives %s records/s, %s of its limit",
+        amount_plain(rate).text, amount_percent(load).text);
+    if (isfinite(seconds)) {
+        say(text, ", and the backlog clears in about %s", amount_duration(seconds).text);
+    }
+    say(text, ".");
+    if (!load_is_within(load, option->trial.result.load + STICKY_EXCESS)) {
+        say(text,
+            " That is because %s keeps much of today's placement; if all members are stopped and "
+            "started afresh, it is %s.",
+            built_in_of(&option->setup)->name, amount_percent(option->trial.result.load).text);
+    }
+    g_autofree char *key = g_strconcat(prefix, "_assignor", NULL);
+    finding_set_name(remedy->cause, key, built_in_of(&option->setup)->name);
+    set_figure(remedy, prefix, "members", members_of(remedy, &option->setup));
+    set_figure(remedy, prefix, "pods", option->setup.pods);
+    set_figure(remedy, prefix, "load", load);
+    set_figure(remedy, prefix, "rate", rate);
+    return seconds;
+}
+
+/* The steps are worded as `run` words them. */
+static void say_topic_changes(const Remedy *remedy, const Setup *setup)
+{
+    Finding *cause = remedy->cause;
+    g_autoptr(GArray) steps = steps_new();
+    rollout_list_topic_steps(remedy->search, setup, steps);
+    for (guint s = 0; s < steps->len; s++) {
+        say(cause->remedy, " %s", g_array_index(steps, AnswerStep, s).text);
+    }
+    const char *subject = cause->subject[SUBJECT_TOPIC];
+    bool grows = false;
+    TopicChange named = {0}; /* That of the cause's topic, or else of the first that changes. */
+    for (int32_t t = 0; setup->changes && t < shape_topic_count(setup->shape); t++) {
+        bool is_subject = g_strcmp0(shape_topic(setup->shape, t)->name, subject) == 0;
+        if (topic_is_changed(&setup->changes[t]) && (is_subject || !topic_is_changed(&named))) {
+            named = setup->changes[t];
+        }
+        grows |= setup->changes[t].size > 0;
+    }
+    if (grows) {
+        say(cause->remedy, " Before you grow a topic, measure again over a longer time, to be sure "
+                           "that this traffic lasts.");
+    }
+    if (named.size > 0) {
+        finding_set_figure(cause, "advised_partitions", named.size);
+    }
+    if (named.throughput > 0) {
+        finding_set_figure(cause, "advised_throughput", named.throughput);
+    }
+}
+
+static void start_paragraph(GString *text)
+{
+    say(text, "%s", text->len > 0 ? "\n" : "");
+}
+
+static void say_plan(const Remedy *remedy, const Option *plan, const Option *stopgap)
+{
+    GString *text = remedy->cause->remedy;
+    Amount target = amount_percent(remedy->search->config->target_utilisation);
+    bool has_stopgap = stopgap->setup.pods > 0;
+    bool is_alone = text->len == 0;
+    start_paragraph(text);
+    if (plan->setup.pods == 0) {
+        say(text, "Nothing that was tried brings every member within %s of its limit.",
+            target.text);
+        return;
+    }
+    say(text, "%s every member within %s of its limit, ",
+        is_alone ? "To stop the lag and keep" : "For headroom, with", target.text);
+    say_deployment(remedy, &plan->setup, has_stopgap ? &stopgap->setup : &remedy->search->base,
+                   "setting");
+    say_topic_changes(remedy, &plan->setup);
+    finding_set_figure(remedy->cause, "clears_in_s", say_outcome(remedy, plan, "advised"));
+}
+
+/* Offers this project's plug-in as another way, if the group can run it and it would do. */
+static void offer_weighted(const Remedy *remedy)
+{
+    const Deployment *deployment = remedy->deployment;
     if (deployment_client(deployment) != JAVA_CLIENT || deployment->assigns_itself ||
         deployment->protocol == STATED_KIP848) {
         return;
     }
-    Tried tried = what_if_try(what_if, ab_find_assignor("weighted"), what_if->members);
-    if (tried.busiest <= SAFE_LOAD) {
-        say(cause->remedy,
-            " Or keep today's members, and place partitions by their load with the weighted "
+    const Descriptor *weighted = descriptor_of("weighted");
+    Setup setup = remedy->search->base;
+    setup.spec = &(AssignorSpec){.label = weighted->label, .assignor = weighted->built_in};
+    Forecast forecast = forecast_setup(remedy->exam, remedy->search, &setup);
+    if (load_is_within(forecast.ordinary_load, STOPGAP_LOAD)) {
+        say(remedy->cause->remedy,
+            "\nOr keep today's members, and place partitions by their load with the weighted "
             "plug-in (docs/assignors.md) and --write-loads: the busiest then runs at %s.",
-            amount_percent(tried.busiest).text);
-        finding_set_figure(cause, "weighted_load", tried.busiest);
+            amount_percent(forecast.load).text);
+        finding_set_figure(remedy->cause, "weighted_load", forecast.load);
     }
 }
 
-static void say_deployment(const Examination *exam, const Tried *tried, Finding *cause)
+/* With a member for each partition of a topic, range gives any others nothing. */
+static void warn_of_hidden_members(const Remedy *remedy)
 {
-    say(cause->remedy, "%s ", tried->members > (int32_t)exam->set->members->len ? "Run" : "Keep");
-    say_members(exam, tried->members, cause->remedy);
-    if (exam->diagnosis->sets->len > 1) {
-        say(cause->remedy, " on %s", exam->topics);
+    const Examination *exam = remedy->exam;
+    int32_t members = (int32_t)exam->set->members->len;
+    bool may_hide = real_group_may_hide_members(exam->group) &&
+                    has_trait(built_in_of(&remedy->search->base), TRAIT_COPARTITIONS);
+    for (guint t = 0; t < exam->set->topics->len; t++) {
+        may_hide &= exam->group->topics[index_at(exam->set->topics, t)].size <= members;
     }
-    if (deployment_in(exam)->count_setting) {
-        say(cause->remedy, ", by setting %s=%d", deployment_in(exam)->count_setting,
-            tried->members);
+    if (may_hide) {
+        say(remedy->cause->remedy,
+            " Count your members first: range would leave any beyond %d idle, and this output "
+            "does not list those.",
+            members);
     }
-    say(cause->remedy, ".");
-    if (tried->assignor != assignor_in_use(exam)) {
-        say(cause->remedy, " ");
-        say_switch(exam, tried->assignor, cause);
-    }
-    say_outcome(tried, cause);
 }
 
-static void say_no_count_will_do(const Tried *nearest, Finding *cause)
+/* Today's setup is seen to fall behind, whatever the model makes of it. Another may hold in the
+ * model only because that starts afresh, or takes every member for the fastest. */
+static bool would_still_lag(const Setup *setup, void *data)
 {
-    say(cause->remedy, "Make the consumer faster: in the model no number of members is enough");
-    if (isfinite(nearest->busiest)) {
-        say(cause->remedy, ", and the best, %d, leaves the busiest %s loaded", nearest->members,
-            amount_percent(nearest->busiest).text);
-    }
-    say(cause->remedy, ".");
+    const Remedy *remedy = data;
+    const Setup *today = &remedy->search->base;
+    return (setup->pods == today->pods && setup->spec == today->spec && !setup->changes) ||
+           !load_is_within(forecast_setup(remedy->exam, remedy->search, setup).ordinary_load,
+                           STOPGAP_LOAD);
 }
 
-static int32_t largest_topic(const WhatIf *what_if)
+Amount speed_up_to_keep_up(const Examination *exam, Finding *cause)
 {
-    int32_t largest = 0;
-    for (guint t = 0; t < what_if->topics->len; t++) {
-        largest = MAX(largest, g_array_index(what_if->topics, AbTopic, t).partitions);
-    }
-    return largest;
+    double factor = ceil(10 * set_load_measure(exam).busiest / STOPGAP_LOAD) / 10;
+    finding_set_figure(cause, "speed_up", factor);
+    return amount_plain(factor);
 }
 
-void advise_more_members(const Examination *exam, const WhatIf *what_if, Finding *cause)
+void advise_on_overload(const Examination *exam, Finding *cause)
 {
-    /* Today's count is seen to fail, whatever the model makes of it. */
-    WhatIf larger = *what_if;
-    larger.members += members_per_process(exam);
-    double aim = load_to_aim_for(what_if);
-    Tried advised = best_count(exam, &larger, aim);
-    if (advised.busiest >= 1) {
-        say_no_count_will_do(&advised, cause);
+    g_auto(Remedy) remedy;
+    if (!remedy_start(&remedy, exam, cause)) {
+        say(cause->remedy, "Add members, or make the consumer faster.");
         return;
     }
-    say_deployment(exam, &advised, cause);
-    Tried least =
-        what_if_add_members(&larger, advised.assignor, members_per_process(exam), SAFE_LOAD);
-    finding_set_figure(cause, "least_members", least.members);
-    if (least.members < advised.members) {
+    Search *search = remedy.search;
+    search->veto = (SetupVeto){would_still_lag, &remedy};
+    Option plan = search_best(search, 1, (SearchLimits){0});
+    Option stopgap = search_stopgap(search, &plan);
+    if (stopgap.setup.pods > 0) {
+        start_paragraph(cause->remedy);
+        say(cause->remedy, "To stop the lag now, ");
+        say_deployment(&remedy, &stopgap.setup, &search->base, "stopgap_setting");
+        finding_set_figure(cause, "stopgap_clears_in_s", say_outcome(&remedy, &stopgap, "stopgap"));
+    }
+    /* What cannot be undone comes last. A hot partition's remedy begins with faster code already.
+     */
+    if (stopgap.setup.pods == 0 && (plan.setup.pods == 0 || plan.setup.changes) &&
+        cause->kind != KIND_HOT_PARTITION) {
         say(cause->remedy,
-            " %s would keep up, but at %s: members take whole partitions, so no count below %s "
-            "gets the busiest under %s.",
-            amount_whole(least.members).text, amount_percent(least.busiest).text,
-            amount_whole(advised.members).text, amount_percent(fmax(aim, advised.busiest)).text);
+            "To stop the lag with the topics as they are, make the consumer at least %s times as "
+            "fast.",
+            speed_up_to_keep_up(exam, cause).text);
     }
-    if (advised.busiest > NEAR_TARGET) {
-        say(cause->remedy, " More room than that takes more partitions or faster code.");
+    say_plan(&remedy, &plan, &stopgap);
+    const Setup *first = stopgap.setup.pods > 0 ? &stopgap.setup : &plan.setup;
+    if (first->pods > 0 && !first->changes) {
+        finding_set_figure(cause, "least_members", members_of(&remedy, first));
+        warn_of_hidden_members(&remedy);
     }
-    /* With a member for each partition of a topic, range gives any others nothing. */
-    if (real_group_may_hide_members(exam->group) &&
-        has_trait(assignor_in_use(exam), TRAIT_COPARTITIONS) &&
-        largest_topic(what_if) <= what_if->members) {
-        say(cause->remedy,
-            " Count your members first: range would leave any beyond %d idle, and "
-            "this output does not list those.",
-            what_if->members);
+    if (cause->kind == KIND_STACKED_PARTITIONS &&
+        (first->pods != search->base.pods || first->changes)) {
+        offer_weighted(&remedy);
     }
+}
+
+static bool drains_too_slowly(const Setup *setup, void *data)
+{
+    const Remedy *remedy = data;
+    return !(forecast_setup(remedy->exam, remedy->search, setup).clear_seconds <
+             remedy->most_clear_seconds);
+}
+
+/* No count takes the busiest member below the load of one partition, so the goal allows that. */
+static Option find_faster_drain(Remedy *remedy)
+{
+    Search *search = remedy->search;
+    Setup setup = search->base;
+    search->runner->goal.load = fmax(search->runner->goal.load, search_least_load(search, setup));
+    search->veto = (SetupVeto){drains_too_slowly, remedy};
+    setup.pods++;
+    return search_fewest_pods(search, setup, remedy->exam->rows->len);
 }
 
 void advise_faster_drain(const Examination *exam, double seconds, Finding *cause)
 {
-    g_autoptr(WhatIf) what_if =
-        what_if_new(exam->group, exam->set, exam->diagnosis->pace, exam->workspace);
-    Tried tried = what_if_add_members(what_if, assignor_in_use(exam), members_per_process(exam),
-                                      fmin(TARGET_LOAD, what_if_busiest_today(what_if) / 2));
-    if (tried.members > what_if->members && tried.clear_seconds < seconds / 2) {
-        say(cause->remedy, " Otherwise add members. ");
-        say_deployment(exam, &tried, cause);
-        finding_set_figure(cause, "advised_clears_in_s", tried.clear_seconds);
-        finding_set_figure(cause, "clears_in_s", seconds);
-    } else {
-        say(cause->remedy, " Otherwise make the consumer faster: in the model, more members would "
-                           "not even halve the wait.");
-    }
-}
-
-/* How much faster today's members must be for the busiest to be at that load. */
-static double speed_up_for(const WhatIf *what_if, double load)
-{
-    return ceil(10 * what_if_busiest_today(what_if) / load) / 10;
-}
-
-/* Growing by a whole factor splits each partition into its own parts, and remaps the fewest keys.
- * Returns false if the topic would be too large. */
-static bool grow_topic(WhatIf *what_if, guint topic, GPtrArray *words)
-{
-    AbTopic today = g_array_index(what_if->topics, AbTopic, topic);
-    double factor = fmax(2, ceil(what_if_heaviest_in(what_if, topic) / TARGET_LOAD));
-    if (factor * today.partitions > MAX_ADVISED_PARTITIONS) {
-        return false;
-    }
-    what_if_split(what_if, topic, (int32_t)factor);
-    words_add(words, "%s from %d to %d partitions (%s of its keys move)", today.name,
-              today.partitions, (int32_t)factor * today.partitions,
-              amount_percent(1 - 1 / factor).text);
-    return true;
-}
-
-void advise_more_partitions(const Examination *exam, WhatIf *what_if, guint topic, Finding *cause)
-{
-    double speed_up = speed_up_for(what_if, TARGET_LOAD);
-    finding_set_figure(cause, "speed_up", speed_up);
-    g_autoptr(GPtrArray) grown = words_new();
-    if (!grow_topic(what_if, topic, grown)) {
-        say(cause->remedy, "Make the consumer %s times as fast: it would take over %s partitions.",
-            amount_plain(speed_up).text, amount_whole(MAX_ADVISED_PARTITIONS).text);
+    g_auto(Remedy) remedy;
+    bool can_tell = remedy_start(&remedy, exam, cause) && remedy.knows_cost_of_backlog;
+    remedy.most_clear_seconds = seconds / 2;
+    Option faster = can_tell ? find_faster_drain(&remedy) : (Option){0};
+    if (faster.setup.pods == 0) {
+        say(cause->remedy, " Otherwise make the consumer faster%s.",
+            can_tell ? ": in the model, more members would not even halve the wait"
+                     : ", or add members");
         return;
     }
-    for (guint t = 0; t < what_if->topics->len; t++) {
-        if (what_if_heaviest_in(what_if, t) > SAFE_LOAD) {
-            grow_topic(what_if, t, grown);
-        }
-    }
-    finding_set_figure(cause, "advised_partitions",
-                       g_array_index(what_if->topics, AbTopic, topic).partitions);
-    say(cause->remedy, "Grow ");
-    words_append(cause->remedy, grown);
-    say(cause->remedy, ". That cannot be undone, and a key that moves loses its order. ");
-    Tried advised = best_count(exam, what_if, TARGET_LOAD);
-    if (advised.busiest < 1) {
-        say_deployment(exam, &advised, cause);
-    } else {
-        say(cause->remedy, "That alone is not enough in the model: --write-config and run list "
-                           "what else stands in the way.");
-    }
-    say(cause->remedy, " Or change none of that, and make the consumer %s times as fast.",
-        amount_plain(speed_up).text);
-}
-
-void advise_cooling(const Examination *exam, WhatIf *what_if, guint topic, Finding *cause)
-{
-    double speed_up = speed_up_for(what_if, SAFE_LOAD);
-    finding_set_figure(cause, "speed_up", speed_up);
-    say(cause->remedy,
-        "Find the busy key and spread its records over more keys, or make the consumer at least "
-        "%s times as fast. No assignor helps, as one member reads a partition, and more partitions "
-        "do not split a key.",
-        amount_plain(speed_up).text);
-    what_if_level(what_if, topic);
-    Tried advised = best_count(exam, what_if, SAFE_LOAD);
-    if (advised.busiest < 1 && advised.assignor == assignor_in_use(exam)) {
-        say(cause->remedy, "%s With the topic's traffic spread evenly, the busiest of ",
-            advised.members > what_if->members ? " Spreading it takes more members too." : "");
-        say_members(exam, advised.members, cause->remedy);
-        say(cause->remedy, " would be %s loaded.", amount_percent(advised.busiest).text);
-        finding_set_figure(cause, "advised_members", advised.members);
-        finding_set_figure(cause, "advised_load", advised.busiest);
-    }
+    say(cause->remedy, " Otherwise ");
+    say_deployment(&remedy, &faster.setup, &remedy.search->base, "setting");
+    finding_set_figure(cause, "advised_clears_in_s", say_outcome(&remedy, &faster, "advised"));
 }

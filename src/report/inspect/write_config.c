@@ -67,15 +67,8 @@ static void comment_on_today(const Diagnosis *diagnosis, const GroupConfig *made
             "Assumed: the assignor is %s, the likeliest for this client and layout.",
             made->today->algorithm);
     }
-    if (!made->config->current.is_static) {
+    if (!g_array_index(made->config->memberships, bool, 0)) {
         config_comment_above(comments, place, "Assumed: members have no group.instance.id.");
-    }
-    if (made->config->current.consumers == 0) {
-        config_comment_above(
-            comments, place,
-            "`current` has one count, and the shapes differ. For a verdict on one, delete the "
-            "others\nand fill in its count:\ncurrent: {consumers: COUNT, assignor: %s}",
-            made->today->algorithm);
     }
 }
 
@@ -193,10 +186,6 @@ static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made
     const MemberSet *set = member_set_at(made->sets, index);
     const Shape *shape = made->config->shapes->pdata[index];
     ConfigPlace topics = {shape->name, "topics", NULL};
-    if (made->sets->len > 1) {
-        config_comment_above(comments, topics, "Processes today: %d.",
-                             deployment_processes_in(&diagnosis->deployment, group, set));
-    }
     if (group->topics_assumed) {
         config_comment_above(comments, topics,
                              "Assumed: the group reads every topic that was described.");

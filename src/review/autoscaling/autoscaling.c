@@ -116,7 +116,7 @@ static void add_advice(GPtrArray *advices, const ReplayCase *replay)
 /* Without `current`, today is the first value of each list. */
 static bool is_today(const Config *config, const Family *family)
 {
-    const Current *current = &config->current;
+    const Current *current = config_current(config, family->scenario.shape);
     const Scenario *scenario = &family->scenario;
     Family first = grid_family(config, 0);
     if (current->consumers > 0) {

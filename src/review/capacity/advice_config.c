@@ -39,9 +39,11 @@ char *advice_config_write(const Search *search, const Setup *setup)
     if (setup->settings) {
         g_array_index(settings, Settings, 0).name = UNNAMED_SETTINGS;
     }
+    g_autoptr(GHashTable) no_currents = g_hash_table_new(NULL, NULL);
     /* This copy borrows all that it points to. */
     Config advised = *search->config;
     advised.shapes = shapes;
+    advised.shape_currents = no_currents;
     advised.topic_sizes = sizes;
     advised.traffic_scales = scales;
     advised.consumers = pods;

@@ -8,6 +8,11 @@
 /* What more pods cannot mend at that scale, worst first. `remedy` has no pods if none was found. */
 void advice_find_blockers(Search *search, double scale, const Option *remedy, GPtrArray *findings);
 
+/* If today's deployment falls behind at rest, adds the quick change that would stop that. `plan` is
+ * the advice for today's traffic. It returns the finding, or NULL. */
+const Finding *advice_find_stopgap(const Search *search, const Option *today, const Option *plan,
+                                   GPtrArray *findings);
+
 /* The other ways that the model bore out, and what each gains and costs against the advice. */
 void advice_find_trade_offs(Search *search, const Option *advised, GPtrArray *findings);
 

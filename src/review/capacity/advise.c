@@ -132,12 +132,14 @@ static void note_if_cut_short(const Search *search, GPtrArray *findings)
     }
 }
 
-static void give_verdict(Search *search, const Option *today, const Option *advised, Advice *advice)
+static void give_verdict(Search *search, const Option *today, const Option *advised,
+                         const Finding *stopgap, Advice *advice)
 {
     double scale = advice_plan(advice, advice->headline)->scale;
     Grounds grounds = {.today = today->trial,
                        .unchanged = try_today(search, scale).trial,
-                       .advised = advised->trial};
+                       .advised = advised->trial,
+                       .stopgap = stopgap};
     Setup smaller = advised->setup;
     if (--smaller.pods > 0) {
         grounds.one_pod_fewer = trial_run_and_confirm(search->runner, &smaller, IN_FULL);
@@ -173,8 +175,12 @@ static void advise_on_shape(Search *search, Advice *advice)
     g_autoptr(GArray) scales = ascending_scales(config);
     Option advised = {0};
     Option last = {0};
+    const Finding *stopgap = NULL;
     for (guint i = 0; i < scales->len; i++) {
         last = add_plan(search, g_array_index(scales, double, i), advice);
+        if (g_array_index(scales, double, i) == 1) {
+            stopgap = advice_find_stopgap(search, &today, &last, advice->answer->findings);
+        }
         if (last.setup.pods > 0 || advised.setup.pods == 0) {
             advised = last;
             advice->headline = i;
@@ -193,7 +199,7 @@ static void advise_on_shape(Search *search, Advice *advice)
     }
     advice_find_warnings(search, &today, &advised, advice);
     findings_sort(advice->answer->findings);
-    give_verdict(search, &today, &advised, advice);
+    give_verdict(search, &today, &advised, stopgap, advice);
 }
 
 /* The shapes share the sweep's jobs. With fewer shapes than jobs, each gets several. */

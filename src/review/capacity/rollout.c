@@ -200,6 +200,15 @@ void rollout_list_steps(const Search *search, const Setup *setup, GArray *steps)
     grow_topics(&rollout);
 }
 
+void rollout_list_topic_steps(const Search *search, const Setup *setup, GArray *steps)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) paste = g_string_new(NULL);
+    Rollout rollout = {search, &search->base, setup, steps, text, paste};
+    change_code(&rollout);
+    grow_topics(&rollout);
+}
+
 static void add_clause(GPtrArray *clauses, const char *before, const GPtrArray *names,
                        const char *after)
 {

@@ -8,6 +8,9 @@
 /* Appends AnswerSteps; none if the setup is today's. */
 void rollout_list_steps(const Search *search, const Setup *setup, GArray *steps);
 
+/* Appends only the steps that change the code, the keys or the size of a topic. */
+void rollout_list_topic_steps(const Search *search, const Setup *setup, GArray *steps);
+
 enum {
     MAX_NAMED_IN_BRIEF = 2,
     MAX_NAMED_IN_FULL = 12,

@@ -35,14 +35,23 @@ static char *sentence_on_today(const Trial *trial, const Advice *advice)
     return g_string_free(text, FALSE);
 }
 
-static char *sentence_on_plan(const Advice *advice, const Plan *plan)
+/* After a stopgap with another assignor, the plan has to name even the one that it keeps. */
+static char *sentence_on_plan(const Advice *advice, const Plan *plan, const Finding *stopgap)
 {
     GString *text = g_string_new(NULL);
-    if (advice->plans->len > 1 || plan->scale != 1) {
+    if (stopgap && plan->scale == 1 && plan->advised.pods > 0) {
+        say(text, "for headroom%s, ", advice->plans->len > 1 ? " at today's traffic" : "");
+    } else if (stopgap && plan->scale == 1) {
+        say(text, "with headroom, ");
+    } else if (advice->plans->len > 1 || plan->scale != 1) {
         say(text, "for %s, ", words_traffic(plan->scale).text);
     }
     if (plan->advised.pods == 0 || plan->steps->len > 0) {
         say(text, "%c%s", g_ascii_tolower(*plan->summary), plan->summary + 1);
+        if (stopgap && plan->advised.assignor == advice->today.assignor &&
+            stopgap->subject[SUBJECT_ASSIGNOR] != advice->today.assignor) {
+            say(text, ", with %s as today", words_assignor(advice->today.assignor));
+        }
     } else if (advice_worst_problem(advice)) {
         say(text, "the pods are enough, but there is another problem");
     } else {
@@ -125,15 +134,20 @@ void advice_give_verdict(const Grounds *grounds, Advice *advice)
     if (advice->today.pods > 0) {
         g_ptr_array_add(sentences, sentence_on_today(&grounds->today, advice));
     }
+    if (grounds->stopgap) {
+        words_add(sentences, "%s.", grounds->stopgap->title);
+    }
     /* A deployment that fails already needs an answer for today before one for growth. */
     for (guint i = 0; advice->today.pods > 0 && !advice->today.holds && i < advice->headline; i++) {
         if (advice_plan(advice, i)->scale == 1) {
-            g_ptr_array_add(sentences, sentence_on_plan(advice, advice_plan(advice, i)));
+            g_ptr_array_add(sentences,
+                            sentence_on_plan(advice, advice_plan(advice, i), grounds->stopgap));
         }
     }
     /* A plan after the headline's is for traffic at which nothing holds. */
     for (guint i = advice->headline; i < MIN(advice->headline + 2, advice->plans->len); i++) {
-        g_ptr_array_add(sentences, sentence_on_plan(advice, advice_plan(advice, i)));
+        g_ptr_array_add(sentences,
+                        sentence_on_plan(advice, advice_plan(advice, i), grounds->stopgap));
     }
     g_autofree char *reason = give_reason(grounds, advice);
     bool outgrown = !advice->today.holds || !grounds->unchanged.result.holds;

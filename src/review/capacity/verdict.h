@@ -12,6 +12,8 @@ typedef struct {
     Trial advised;
     Trial one_pod_fewer;
     Trial only_pods; /* Today's deployment with the advised pods. */
+    /* The quick change that stops today's lag, or NULL. */
+    const Finding *stopgap;
 } Grounds;
 
 /* For advice that has its plans and findings. */
