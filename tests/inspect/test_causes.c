@@ -395,6 +395,16 @@ static void does_not_leave_a_sticky_group_as_it_is(G_GNUC_UNUSED void **state)
                  "{'advised_assignor': 'roundrobin', 'advised_members': 2.0}");
 }
 
+static void gives_the_reversible_way_before_any_growth(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(json_t) group = inspect_scenario(&(Scenario){.lag = {9000, 9000, 9000, 9000},
+                                                           .produced = {80, 80, 80, 80},
+                                                           .consumed = {50, 50, 50, 50}},
+                                               "app");
+    assert_cause(group, "short-of-consumers",
+                 "{'stopgap_members': 4.0, 'advised_members': 5.0, 'advised_partitions': 5.0}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -415,6 +425,7 @@ int main(void)
         cmocka_unit_test(sees_a_stall_that_began_after_the_first_snapshot),
         cmocka_unit_test(sees_a_small_topic_fall_behind_beside_a_large_one),
         cmocka_unit_test(does_not_leave_a_sticky_group_as_it_is),
+        cmocka_unit_test(gives_the_reversible_way_before_any_growth),
         cmocka_unit_test(offers_headroom_with_a_tight_placement),
         scratch_test(writes_a_page_a_csv_and_charts),
         scratch_test(a_speed_up_covers_all_that_the_member_holds),

@@ -9,10 +9,6 @@
 
 static const SweepOptions ONE_JOB = {.jobs = 1, .timeout_ns = 2000000000};
 
-/* A sticky assignor's load from today's owners is explained if it is this much above a fresh one.
- */
-static const double STICKY_EXCESS = 0.01;
-
 /* The search for one cause's remedy. */
 typedef struct {
     const Examination *exam;
@@ -169,7 +165,8 @@ static double say_outcome(const Remedy *remedy, const Option *option, const char
         say(text, ", and the backlog clears in about %s", amount_duration(seconds).text);
     }
     say(text, ".");
-    if (!load_is_within(load, option->trial.result.load + STICKY_EXCESS)) {
+    double target = remedy->search->config->target_utilisation;
+    if (load_is_within(option->trial.result.load, target) && !load_is_within(load, target)) {
         say(text,
             " That is because %s keeps much of today's placement; if all members are stopped and "
             "started afresh, it is %s.",
@@ -194,18 +191,12 @@ static void say_topic_changes(const Remedy *remedy, const Setup *setup)
         say(cause->remedy, " %s", g_array_index(steps, AnswerStep, s).text);
     }
     const char *subject = cause->subject[SUBJECT_TOPIC];
-    bool grows = false;
     TopicChange named = {0}; /* That of the cause's topic, or else of the first that changes. */
     for (int32_t t = 0; setup->changes && t < shape_topic_count(setup->shape); t++) {
         bool is_subject = g_strcmp0(shape_topic(setup->shape, t)->name, subject) == 0;
         if (topic_is_changed(&setup->changes[t]) && (is_subject || !topic_is_changed(&named))) {
             named = setup->changes[t];
         }
-        grows |= setup->changes[t].size > 0;
-    }
-    if (grows) {
-        say(cause->remedy, " Before you grow a topic, measure again over a longer time, to be sure "
-                           "that this traffic lasts.");
     }
     if (named.size > 0) {
         finding_set_figure(cause, "advised_partitions", named.size);
@@ -220,11 +211,45 @@ static void start_paragraph(GString *text)
     say(text, "%s", text->len > 0 ? "\n" : "");
 }
 
+static bool grows_a_topic(const Setup *setup)
+{
+    bool grows = false;
+    for (int32_t t = 0; setup->changes && t < shape_topic_count(setup->shape); t++) {
+        grows |= setup->changes[t].size > 0;
+    }
+    return grows;
+}
+
+/* One look at a group is no ground for what cannot be undone. So before a plan that grows a topic,
+ * this says what members alone can do, starting from `earlier`. */
+static void say_headroom_without_growth(const Remedy *remedy, const Setup *earlier, Amount target)
+{
+    Search *search = remedy->search;
+    GString *text = remedy->cause->remedy;
+    double least_load = search_least_load(search, *earlier);
+    bool may_do = load_is_within(least_load, search->config->target_utilisation);
+    Option reversible = may_do ? search_fewest_pods(search, *earlier, INFINITY) : (Option){0};
+    if (reversible.setup.pods > 0) {
+        say(text, "To bring every member within %s of its limit with the topics as they are, ",
+            target.text);
+        say_members(remedy, &reversible.setup);
+        say(text, "%s.", earlier->spec == search->base.spec ? "" : " after that switch");
+        finding_set_figure(remedy->cause, "members_without_growth",
+                           members_of(remedy, &reversible.setup));
+    } else {
+        say(text, "More members alone do not bring every member within %s of its limit",
+            target.text);
+        say(text, may_do ? "." : ", as one partition takes %s.", amount_percent(least_load).text);
+    }
+    say(text, " Grow no topic on one short look: measure again, for longer. If this traffic lasts, "
+              "the plan with headroom is to ");
+}
+
 static void say_plan(const Remedy *remedy, const Option *plan, const Option *stopgap)
 {
     GString *text = remedy->cause->remedy;
     Amount target = amount_percent(remedy->search->config->target_utilisation);
-    bool has_stopgap = stopgap->setup.pods > 0;
+    const Setup *earlier = stopgap->setup.pods > 0 ? &stopgap->setup : &remedy->search->base;
     bool is_alone = text->len == 0;
     start_paragraph(text);
     if (plan->setup.pods == 0) {
@@ -232,10 +257,13 @@ static void say_plan(const Remedy *remedy, const Option *plan, const Option *sto
             target.text);
         return;
     }
-    say(text, "%s every member within %s of its limit, ",
-        is_alone ? "To stop the lag and keep" : "For headroom, with", target.text);
-    say_deployment(remedy, &plan->setup, has_stopgap ? &stopgap->setup : &remedy->search->base,
-                   "setting");
+    if (grows_a_topic(&plan->setup)) {
+        say_headroom_without_growth(remedy, earlier, target);
+    } else {
+        say(text, "%s every member within %s of its limit, ",
+            is_alone ? "To stop the lag and keep" : "For headroom, with", target.text);
+    }
+    say_deployment(remedy, &plan->setup, earlier, "setting");
     say_topic_changes(remedy, &plan->setup);
     finding_set_figure(remedy->cause, "clears_in_s", say_outcome(remedy, plan, "advised"));
 }
