@@ -345,12 +345,17 @@ Option search_stopgap(const Search *search, const Option *plan)
         search_at_rest(search->config, search->base.shape, search->runner->jobs, STOPGAP_LOAD);
     quick->veto = search->veto;
     quick->is_for_stopgap = true;
-    Contest contest = {.search = quick, .best.effort = plan->effort};
+    /* Any change of pods or assignor is quicker than one of the topics or the code. */
+    double most_effort = plan->effort;
+    for (int32_t t = 0; plan->setup.changes && t < shape_topic_count(plan->setup.shape); t++) {
+        most_effort = topic_is_changed(&plan->setup.changes[t]) ? INFINITY : most_effort;
+    }
+    Contest contest = {.search = quick, .best.effort = most_effort};
     search_renew_allowance(quick);
     enter_candidates(&contest, 1);
     Option stopgap = contest.best;
     stopgap.trial.peak_event = NULL; /* The event was the other search's own. */
     bool is_a_change =
         stopgap.setup.pods > search->base.pods || stopgap.setup.spec != search->base.spec;
-    return is_a_change && stopgap.effort < plan->effort ? stopgap : (Option){.effort = INFINITY};
+    return is_a_change && stopgap.effort < most_effort ? stopgap : (Option){.effort = INFINITY};
 }

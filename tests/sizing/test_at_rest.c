@@ -65,6 +65,7 @@ static void a_stopgap_is_given_only_if_it_is_less_than_the_plan(G_GNUC_UNUSED vo
         {"[60, 70, 10, 10, 0, 0, 0, 0]", 2, "roundrobin"},
         {"[30, 30, 30, 30, 30, 30, 30, 30]", 3, "range"},
         {"[35, 35, 35, 35, 35, 35, 35, 35]", 0, NULL}, /* Four pods both keep up and hold. */
+        {"[80, 80, 10, 10, 10, 10, 10, 10]", 4, "roundrobin"}, /* The plan speeds the code up. */
         {"[120, 5, 5, 5, 5, 5, 5, 5]", 0, NULL},
     };
     for (size_t c = 0; c < G_N_ELEMENTS(CASES); c++) {
