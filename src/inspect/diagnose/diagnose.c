@@ -2,6 +2,7 @@
 
 #include "inspect/diagnose/cause.h"
 #include "inspect/diagnose/findings.h"
+#include "inspect/diagnose/names.h"
 #include "inspect/group/rates.h"
 
 /* Nothing about a group that keeps up is a problem. Without its lag, the findings stand as they
@@ -20,7 +21,7 @@ static void lower_findings_to_notes(Diagnosis *diagnosis)
  * the cause is not known, and its remedy is not said twice. */
 static Answer *give_answer(const Diagnosis *diagnosis)
 {
-    Answer *answer = answer_new(diagnosis->group->name ? diagnosis->group->name : "(not named)");
+    Answer *answer = answer_new(group_name(diagnosis->group));
     answer_decide(answer, finding_copy(diagnosis_cause(diagnosis)));
     for (guint i = 0; i < diagnosis->findings->len; i++) {
         const Finding *finding = diagnosis->findings->pdata[i];

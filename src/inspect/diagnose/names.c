@@ -6,6 +6,11 @@ enum {
     LISTED_COUNTS = 12,
 };
 
+const char *group_name(const RealGroup *group)
+{
+    return group->name ? group->name : "(not named)";
+}
+
 const char *plain_host(const char *host)
 {
     return host + (host[0] == '/');

@@ -1,10 +1,13 @@
-/* How a diagnosis names members and partitions. */
+/* How a diagnosis names groups, members and partitions. */
 #ifndef INSPECT_DIAGNOSE_NAMES_H
 #define INSPECT_DIAGNOSE_NAMES_H
 
 #include "answer/finding.h"
 #include "inspect/group/real_group.h"
 #include "io/words.h"
+
+/* Its name, or words that say that the input gives none. */
+const char *group_name(const RealGroup *group);
 
 /* "consumer-1-47715c45 at 192.0.2.23". */
 char *member_words(const RealMember *member);

@@ -5,11 +5,6 @@
 const char *const FLEET_HEADINGS[] = {"group", "cause", "problem", "members",
                                       "in/s",  "lag",   "wait",    NULL};
 
-const char *group_name(const RealGroup *group)
-{
-    return group->name ? group->name : "(not named)";
-}
-
 char *group_summary(const Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;

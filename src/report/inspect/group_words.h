@@ -5,8 +5,6 @@
 #include "inspect/diagnose/diagnosis.h"
 #include "inspect/diagnose/names.h"
 
-const char *group_name(const RealGroup *group);
-
 /* "Stable, range: 6 members, 12 partitions in 1 topic, lag 133,325 (7.3 min)" */
 char *group_summary(const Diagnosis *diagnosis);
 

@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "report/inspect/group_words.h"
 #include "report/inspect/inspection_report.h"
+#include "report/page/answer.h"
 
 enum {
     SHOWN_ROWS = 40,
@@ -217,27 +218,15 @@ static void print_assignors(const Diagnosis *diagnosis, FILE *out)
 
 static void print_causes(const Diagnosis *diagnosis, FILE *out)
 {
-    for (guint c = 0; c < diagnosis->causes->len; c++) {
+    const Answer *answer = diagnosis->answer;
+    g_autofree char *heading =
+        g_strdup_printf("Group %s: %s", answer->subject, answer->verdict->id);
+    text_print_wrapped(out, "", heading);
+    answer_print_finding(out, "  Cause:    ", answer->verdict);
+    for (guint c = 1; c < diagnosis->causes->len; c++) {
         const Finding *cause = diagnosis->causes->pdata[c];
-        g_autofree char *heading =
-            c == 0 ? g_strdup_printf("Group %s: %s", group_name(diagnosis->group), cause->id)
-                   : g_strdup_printf("Also: %s", cause->id);
-        fputs(c > 0 ? "\n" : "", out);
-        text_print_wrapped(out, "", heading);
-        text_print_wrapped(out, "  Cause:    ", cause->title);
-        text_print_wrapped(out, "  Evidence: ", cause->evidence->str);
-        text_print_wrapped(out, "  Remedy:   ", cause->remedy->str);
-    }
-}
-
-static void print_finding(const Finding *finding, FILE *out)
-{
-    fputc('\n', out);
-    text_print_wrapped(out,
-                       finding->level == FINDING_PROBLEM ? "Problem: " : "Note: ", finding->title);
-    text_print_wrapped(out, "  Evidence: ", finding->evidence->str);
-    if (finding->remedy->len > 0) {
-        text_print_wrapped(out, "  Remedy:   ", finding->remedy->str);
+        fprintf(out, "\nAlso: %s\n", cause->id);
+        answer_print_finding(out, "  Cause:    ", cause);
     }
 }
 
@@ -253,20 +242,7 @@ static void print_diagnosis(const Diagnosis *diagnosis, bool in_full, FILE *out)
         print_topics(diagnosis->group, out);
         print_rates(diagnosis->group, out);
     }
-    const GPtrArray *findings = diagnosis->answer->findings;
-    g_autoptr(GPtrArray) background = g_ptr_array_new();
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        if (finding_place(finding) == SHOWN_AS_BACKGROUND) {
-            g_ptr_array_add(background, finding->title);
-        } else if (in_full || finding->level == FINDING_PROBLEM) {
-            print_finding(finding, out);
-        }
-    }
-    for (guint i = 0; in_full && i < background->len; i++) {
-        fputs(i == 0 ? "\n" : "", out);
-        text_print_wrapped(out, "Note: ", background->pdata[i]);
-    }
+    answer_print_findings(out, diagnosis->answer, !in_full);
     if (in_full) {
         print_assignors(diagnosis, out);
     }

@@ -152,9 +152,7 @@ static void add_causes(Page *page, const Diagnosis *diagnosis)
     for (guint c = 0; c < diagnosis->causes->len; c++) {
         const Finding *cause = diagnosis->causes->pdata[c];
         g_autofree char *tag = g_strdup_printf("%s: %s", group_name(diagnosis->group), cause->id);
-        answer_verdict(page, cause, tag);
-        page_markup(page, "<h3>What to do</h3>\n");
-        page_paragraphs(page, cause->remedy->str);
+        answer_write_verdict_and_remedy(page, cause, tag);
     }
 }
 

@@ -234,6 +234,13 @@ void answer_write_details(Page *page, const AnswerView *view)
     page_markup(page, "</div></div>\n");
 }
 
+void answer_write_verdict_and_remedy(Page *page, const Finding *verdict, const char *tag)
+{
+    answer_verdict(page, verdict, tag);
+    page_markup(page, "<h3>What to do</h3>\n");
+    page_paragraphs(page, verdict->remedy->str);
+}
+
 void answer_write(Page *page, const AnswerView *view)
 {
     answer_verdict(page, view->answer->verdict, view->tag);
@@ -250,8 +257,9 @@ void answer_write_summary(Page *page, const AnswerView *view)
 static void print_paragraphs(FILE *out, const char *label, const char *text)
 {
     g_auto(GStrv) paragraphs = g_strsplit(text, "\n", -1);
+    g_autofree char *indent = g_strnfill(strlen(label), ' ');
     for (char **paragraph = paragraphs; *paragraph; paragraph++) {
-        text_print_wrapped(out, paragraph == paragraphs ? label : "   ", *paragraph);
+        text_print_wrapped(out, paragraph == paragraphs ? label : indent, *paragraph);
     }
 }
 
@@ -317,5 +325,31 @@ void answer_print(FILE *out, const AnswerView *view)
     for (guint i = 0; view->highlights && i < view->highlights->len; i++) {
         fputs(i == 0 && needs_gap ? "\n" : "", out);
         print_title(out, view->highlights->pdata[i]);
+    }
+}
+
+void answer_print_finding(FILE *out, const char *label, const Finding *finding)
+{
+    text_print_wrapped(out, label, finding->title);
+    print_paragraphs(out, "  Evidence: ", finding->evidence->str);
+    print_paragraphs(out, "  Remedy:   ", finding->remedy->str);
+}
+
+void answer_print_findings(FILE *out, const Answer *answer, bool only_problems)
+{
+    g_autoptr(GPtrArray) background = g_ptr_array_new();
+    for (guint i = 0; i < answer->findings->len; i++) {
+        const Finding *finding = answer->findings->pdata[i];
+        bool is_problem = finding->level == FINDING_PROBLEM;
+        if (finding_place(finding) == SHOWN_AS_BACKGROUND) {
+            g_ptr_array_add(background, finding->title);
+        } else if (is_problem || !only_problems) {
+            fputc('\n', out);
+            answer_print_finding(out, is_problem ? "Problem: " : "Note: ", finding);
+        }
+    }
+    for (guint i = 0; !only_problems && i < background->len; i++) {
+        fputs(i == 0 ? "\n" : "", out);
+        text_print_wrapped(out, "Note: ", background->pdata[i]);
     }
 }

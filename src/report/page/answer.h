@@ -68,6 +68,16 @@ void answer_print(FILE *out, const AnswerView *view);
 void answer_verdict(Page *page, const Finding *verdict, const char *tag);
 void answer_steps(Page *page, const GArray *steps);
 
+/* The verdict and its remedy across the whole page, for a caller with a wide chart to follow. */
+void answer_write_verdict_and_remedy(Page *page, const Finding *verdict, const char *tag);
+
+/* For a terminal, in full: the title after `label`, and then the evidence and any remedy. */
+void answer_print_finding(FILE *out, const char *label, const Finding *finding);
+
+/* The same for each of the answer's findings, or only for its problems. Those that are only
+ * background come last, as titles. */
+void answer_print_findings(FILE *out, const Answer *answer, bool only_problems);
+
 /* A card for each finding, with its evidence and its remedy. */
 void answer_findings(Page *page, const GPtrArray *findings);
 
