@@ -1,8 +1,46 @@
 #include "chart/chart.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <math.h>
 
 const Style GUIDE_STYLE = {.colour = "#C4C9D1", .guide = true};
+
+Marker marker_in_turn(int number)
+{
+    static const Marker IN_TURN[] = {MARKER_SQUARE, MARKER_TRIANGLE, MARKER_CIRCLE, MARKER_DIAMOND,
+                                     MARKER_WEDGE,  MARKER_PENTAGON, MARKER_CROSS};
+    return IN_TURN[number % G_N_ELEMENTS(IN_TURN)];
+}
+
+/* From Paul Tol's schemes. Eight colours against seven markers repeat only after 56 series. */
+Style style_in_turn(int number)
+{
+    static const char *const COLOURS[] = {"#332288", "#BBAA44", "#CC6677", "#44AA99",
+                                          "#AA4499", "#117733", "#6699CC", "#777777"};
+    return (Style){.colour = COLOURS[number % G_N_ELEMENTS(COLOURS)],
+                   .marker = marker_in_turn(number)};
+}
+
+static Amount with_suffix(Amount figure, const Axis *axis)
+{
+    g_strlcat(figure.text,
+              axis->is_share ? "%"
+              : axis->suffix ? axis->suffix
+                             : "",
+              sizeof figure.text);
+    return figure;
+}
+
+Amount axis_figure(const Axis *axis, double value)
+{
+    Amount figure = amount(axis->is_share ? 100 * value : value, axis->unit);
+    return isfinite(value) ? with_suffix(figure, axis) : figure;
+}
+
+Amount axis_tick(const Axis *axis, double value)
+{
+    return with_suffix(amount_exact(axis->is_share ? 100 * value : value, axis->unit), axis);
+}
 
 static void series_free(void *data)
 {
@@ -10,6 +48,7 @@ static void series_free(void *data)
     g_free(series->name);
     g_free(series->note);
     g_array_unref(series->points);
+    g_array_unref(series->whiskers);
     g_free(series);
 }
 
@@ -50,6 +89,64 @@ void chart_free(Chart *chart)
     g_free(chart);
 }
 
+void chart_set_size(Chart *chart, PaperSize paper)
+{
+    /* The smallest text is 11 pixels. On a page of a paper that is set at 7.2 points, and on
+     * anything wider, such as a slide, at the 8.25 points of a screen. */
+    const double page_width_mm = 200;
+    double pixels_per_mm = 72 / 25.4 * 11 / (paper.width <= page_width_mm ? 7.2 : 8.25);
+    chart->paper = paper;
+    chart->width = (int)round(paper.width * pixels_per_mm);
+    chart->height = (int)round(paper.height * pixels_per_mm);
+}
+
+/* Any two of the first eight differ in marker, in fill, and in shade or dash. */
+static Style grey_in_turn(int number)
+{
+    static const Style GREYS[] = {
+        {"#000000", MARKER_SQUARE, .variant = 0, .pattern = 0},
+        {"#000000", MARKER_TRIANGLE, .variant = 1, .pattern = 4},
+        {"#8C8C8C", MARKER_CIRCLE, .variant = 0, .pattern = 0},
+        {"#000000", MARKER_DIAMOND, .variant = 2, .pattern = 1},
+        {"#5A5A5A", MARKER_WEDGE, .variant = 0, .pattern = 5},
+        {"#000000", MARKER_CIRCLE, .variant = 3, .pattern = 8},
+        {"#5A5A5A", MARKER_CROSS, .variant = 4, .pattern = 2},
+        {"#8C8C8C", MARKER_SQUARE, .variant = 1, .pattern = 7},
+    };
+    int count = G_N_ELEMENTS(GREYS);
+    Style style = GREYS[number % count];
+    if (number >= count) {
+        style.marker = marker_in_turn(number);
+        style.variant += number / count;
+    }
+    return style;
+}
+
+void chart_make_grey(Chart *chart)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    chart->grey = true;
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const Panel *panel = chart->panels->pdata[p];
+        for (guint s = 0; s < panel->series->len; s++) {
+            Series *series = panel->series->pdata[s];
+            guint number = names->len;
+            if (series->style.guide || series->style.marker == MARKER_NONE) {
+                continue;
+            }
+            if (!g_ptr_array_find_with_equal_func(names, series->name, g_str_equal, &number)) {
+                g_ptr_array_add(names, series->name);
+            }
+            series->style = grey_in_turn((int)number);
+        }
+    }
+}
+
+char *series_label(const Series *series)
+{
+    return g_strconcat(series->name, series->tag, NULL);
+}
+
 Panel *chart_add_panel(Chart *chart, const char *title)
 {
     Panel *panel = g_new(Panel, 1);
@@ -63,7 +160,8 @@ Panel *chart_add_panel(Chart *chart, const char *title)
 Series *panel_add_series(Panel *panel, const char *name, Style style)
 {
     Series *series = g_new(Series, 1);
-    *series = (Series){g_strdup(name), style, .points = g_array_new(FALSE, FALSE, sizeof(Point))};
+    *series = (Series){g_strdup(name), style, .points = g_array_new(FALSE, FALSE, sizeof(Point)),
+                       .whiskers = g_array_new(FALSE, FALSE, sizeof(Point))};
     g_ptr_array_add(panel->series, series);
     return series;
 }

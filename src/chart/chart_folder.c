@@ -1,7 +1,8 @@
 #include "chart/chart_folder.h"
 
+#include "chart/chart_file.h"
 #include "chart/gnuplot.h"
-#include "chart/plot.h"
+#include "chart/picture.h"
 #include "io/files.h"
 
 enum {
@@ -10,9 +11,10 @@ enum {
 
 struct ChartFolder {
     char *folder;
-    bool png, pdf;
+    const char *formats[4]; /* Ends in NULL. */
     GPtrArray *names;
-    GHashTable *svg_paths; /* By name. */
+    GArray *papers;        /* The PaperSize of each name. */
+    GHashTable *svg_paths; /* By name, in lower case. */
     GError *failure;
 };
 
@@ -21,10 +23,14 @@ ChartFolder *chart_folder_new(const char *folder, bool png, bool pdf)
     ChartFolder *charts = g_new(ChartFolder, 1);
     *charts =
         (ChartFolder){.folder = g_strdup(folder),
-                      .png = png,
-                      .pdf = pdf,
+                      .formats = {"svg",
+                                  png   ? "png"
+                                  : pdf ? "pdf"
+                                        : NULL,
+                                  png && pdf ? "pdf" : NULL},
+                      .papers = g_array_new(FALSE, FALSE, sizeof(PaperSize)),
                       .names = g_ptr_array_new_with_free_func(g_free),
-                      .svg_paths = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+                      .svg_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return charts;
 }
 
@@ -33,6 +39,7 @@ void chart_folder_free(ChartFolder *charts)
     g_clear_error(&charts->failure);
     g_hash_table_unref(charts->svg_paths);
     g_ptr_array_unref(charts->names);
+    g_array_unref(charts->papers);
     g_free(charts->folder);
     g_free(charts);
 }
@@ -69,34 +76,43 @@ static char *unique_name(const ChartFolder *charts, const char *subject, const c
     return g_string_free(name, FALSE);
 }
 
-static bool write_chart(const ChartFolder *charts, const Chart *chart, const char *name,
-                        GError **error)
+const char *chart_folder_add_as(ChartFolder *charts, const Chart *chart, const char *name)
 {
-    g_autoptr(GString) commands = g_string_new(NULL);
-    g_autoptr(GString) data = g_string_new(NULL);
-    plot_chart(chart, name, commands, data);
-    g_autofree char *gnuplot_path = g_strdup_printf("%s/%s.gp", charts->folder, name);
-    g_autofree char *data_path = g_strdup_printf("%s/%s.dat", charts->folder, name);
-    return file_make_folder(charts->folder, error) && file_write(data_path, data->str, error) &&
-           file_write(gnuplot_path, commands->str, error);
+    char *svg_path = g_strdup_printf("%s/%s.svg", charts->folder, name);
+    g_ptr_array_add(charts->names, g_strdup(name));
+    g_array_append_val(charts->papers, chart->paper);
+    g_hash_table_insert(charts->svg_paths, g_ascii_strdown(name, -1), svg_path);
+    if (!charts->failure && file_make_folder(charts->folder, &charts->failure)) {
+        chart_file_write_sources(chart, charts->folder, name, "svg", &charts->failure);
+    }
+    return svg_path;
 }
 
 const char *chart_folder_add(ChartFolder *charts, const Chart *chart, const char *subject,
                              const char *topic)
 {
-    char *name = unique_name(charts, subject, topic);
-    char *svg_path = g_strdup_printf("%s/%s.svg", charts->folder, name);
-    g_ptr_array_add(charts->names, name);
-    g_hash_table_insert(charts->svg_paths, name, svg_path);
-    if (!charts->failure) {
-        write_chart(charts, chart, name, &charts->failure);
-    }
-    return svg_path;
+    g_autofree char *name = unique_name(charts, subject, topic);
+    return chart_folder_add_as(charts, chart, name);
 }
 
 bool chart_folder_can_draw(void)
 {
     return gnuplot_is_installed();
+}
+
+static bool set_sizes(const ChartFolder *charts, GError **error)
+{
+    for (guint i = 0; i < charts->names->len; i++) {
+        for (const char *const *format = charts->formats; *format; format++) {
+            g_autofree char *path = g_strdup_printf("%s/%s.%s", charts->folder,
+                                                    (const char *)charts->names->pdata[i], *format);
+            if (!picture_set_size(path, *format, g_array_index(charts->papers, PaperSize, i),
+                                  error)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool chart_folder_draw(ChartFolder *charts, GError **error)
@@ -106,5 +122,6 @@ bool chart_folder_draw(ChartFolder *charts, GError **error)
         return false;
     }
     return !gnuplot_is_installed() ||
-           gnuplot_draw(charts->folder, charts->names, charts->png, charts->pdf, error);
+           (gnuplot_draw(charts->folder, charts->names, charts->formats, error) &&
+            set_sizes(charts, error));
 }

@@ -2,10 +2,10 @@
 
 #include <gio/gio.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "chart/picture.h"
 #include "io/text.h"
 
 enum {
@@ -14,18 +14,9 @@ enum {
 };
 
 typedef struct {
-    const char *ending;
-    const char *trailer; /* Among the last bytes of a whole file. */
-} Format;
-
-static const Format SVG = {"svg", "</svg>"};
-static const Format PNG = {"png", "IEND"};
-static const Format PDF = {"pdf", "%%EOF"};
-
-typedef struct {
     const char *folder;
     const GPtrArray *names;
-    const Format *formats[4]; /* Ends in NULL. */
+    const char *const *formats;
 } Drawings;
 
 bool gnuplot_is_installed(void)
@@ -51,11 +42,11 @@ static GSubprocess *start_gnuplot(const Drawings *drawings, guint first, guint s
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_find_program_in_path("gnuplot"));
     g_ptr_array_add(words, g_strdup("--default-settings"));
-    for (const Format *const *format = drawings->formats; *format; format++) {
+    for (const char *const *format = drawings->formats; *format; format++) {
         g_ptr_array_add(words, g_strdup("-e"));
-        g_ptr_array_add(words, g_strdup_printf("format='%s'", (*format)->ending));
+        g_ptr_array_add(words, g_strdup_printf("format='%s'", *format));
         for (guint i = first; i < drawings->names->len; i += stride) {
-            g_ptr_array_add(words, g_strconcat(drawings->names->pdata[i], ".gp", NULL));
+            g_ptr_array_add(words, g_strconcat("./", drawings->names->pdata[i], ".gp", NULL));
         }
     }
     g_ptr_array_add(words, NULL);
@@ -84,32 +75,14 @@ static void finish_gnuplot(GSubprocess *gnuplot, GError **cause)
     (void)fail_unfinished(cause, "%s%s%s", failure->message, *last_line ? ": " : "", last_line);
 }
 
-static bool is_whole(const char *path, const Format *format)
-{
-    char tail[17] = {0};
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return false;
-    }
-    size_t length = fseek(file, -16, SEEK_END) == 0 ? fread(tail, 1, 16, file) : 0;
-    fclose(file);
-    for (size_t i = 0; i < length; i++) {
-        if (g_str_has_prefix(tail + i, format->trailer)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* gnuplot exits 0 when a write fails, so only the pictures themselves can tell. */
 static bool check_pictures(const Drawings *drawings, GError **error)
 {
     for (guint i = 0; i < drawings->names->len; i++) {
-        for (const Format *const *format = drawings->formats; *format; format++) {
-            g_autofree char *file =
-                g_strjoin(".", drawings->names->pdata[i], (*format)->ending, NULL);
+        for (const char *const *format = drawings->formats; *format; format++) {
+            g_autofree char *file = g_strjoin(".", drawings->names->pdata[i], *format, NULL);
             g_autofree char *path = g_build_filename(drawings->folder, file, NULL);
-            if (!is_whole(path, *format)) {
+            if (!picture_is_whole(path, *format)) {
                 return fail_unfinished(error, "gnuplot left %s incomplete; is the disk full?",
                                        file);
             }
@@ -118,10 +91,10 @@ static bool check_pictures(const Drawings *drawings, GError **error)
     return true;
 }
 
-bool gnuplot_draw(const char *folder, const GPtrArray *names, bool png, bool pdf, GError **error)
+bool gnuplot_draw(const char *folder, const GPtrArray *names, const char *const *formats,
+                  GError **error)
 {
-    Drawings drawings = {folder, names, {&SVG, png ? &PNG : NULL}};
-    drawings.formats[png ? 2 : 1] = pdf ? &PDF : NULL;
+    Drawings drawings = {folder, names, formats};
     guint count = (names->len + CHARTS_PER_PROCESS - 1) / CHARTS_PER_PROCESS;
     count = MIN(count, MIN(g_get_num_processors(), MAX_PROCESSES));
     g_autoptr(GError) cause = NULL;

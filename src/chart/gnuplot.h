@@ -6,8 +6,9 @@
 
 bool gnuplot_is_installed(void);
 
-/* Draws NAME.svg, and the other formats asked for, from each NAME.gp in the folder. Succeeds only
- * if every picture is whole. */
-bool gnuplot_draw(const char *folder, const GPtrArray *names, bool png, bool pdf, GError **error);
+/* Draws NAME.FORMAT from each NAME.gp in the folder. The formats, which end in NULL, are among
+ * PICTURE_FORMATS. Succeeds only if every picture is whole. */
+bool gnuplot_draw(const char *folder, const GPtrArray *names, const char *const *formats,
+                  GError **error);
 
 #endif

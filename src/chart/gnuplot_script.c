@@ -1,19 +1,18 @@
 #include "chart/gnuplot_script.h"
 
-#include <string.h>
+#include <math.h>
 
-#include "io/text.h"
+#include "io/csv_file.h"
 #include "io/words.h"
 
-/* A string in which gnuplot finds nothing but text. */
-static char *quote(const char *text)
+char *gnuplot_quote(const char *text)
 {
     g_autofree char *line = words_shorten(text, G_MAXINT);
     GString *quoted = g_string_new("\"");
     for (const char *at = line; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        if (*at == '`' || *at == '@') {
-            /* These would run a command and expand a macro. */
+        if (*at == '`' || *at == '@' || g_str_has_prefix(at, "'#")) {
+            /* These would run a command, expand a macro, and pass for a colour in preamble.c. */
             g_string_append_printf(quoted, "\\%o", character);
         } else if (*at == '"' || *at == '\\') {
             g_string_append_printf(quoted, "\\%c", *at);
@@ -29,61 +28,37 @@ static char *quote(const char *text)
     return g_string_free(g_string_append_c(quoted, '"'), FALSE);
 }
 
-/* Roughly Arial's, in units of the font's size. */
-static double character_width(gunichar character)
-{
-    if (character >= 0x80) {
-        return g_unichar_iswide(character) ? 1 : 0.62;
-    }
-    if (strchr(" fijlrtI!'(),-./:;[]|", (int)character)) {
-        return 0.3;
-    }
-    if (strchr("mwMW%@", (int)character)) {
-        return 0.88;
-    }
-    return g_ascii_isupper(character) ? 0.7 : 0.56;
-}
-
-double gnuplot_text_width(const char *text, double size)
-{
-    g_autofree char *line = text_printable(text);
-    double width = 0;
-    for (const char *at = line; *at; at = g_utf8_next_char(at)) {
-        width += character_width(g_utf8_get_char(at));
-    }
-    return width * size;
-}
-
-static char *shorten_to_fit(const char *text, double size, double room)
-{
-    char *line = words_shorten(text, CHART_WIDTH / 2);
-    for (int columns = text_width(line); columns > 1 && gnuplot_text_width(line, size) > room;) {
-        g_free(line);
-        line = words_shorten(text, --columns);
-    }
-    return line;
-}
-
 void gnuplot_text(GnuplotScript *script, double x, double y, Lettering lettering, double room,
                   const char *text)
 {
     if (!*text) {
         return;
     }
-    g_autofree char *line =
-        shorten_to_fit(text, lettering.size * (lettering.bold ? 1.07 : 1), room);
-    g_autofree char *quoted = quote(line);
+    g_autofree char *line = lettering_shorten(lettering, text, room);
+    g_autofree char *quoted = gnuplot_quote(line);
     gnuplot_say(script, "set label %s at screen X(%.1f), Y(%.1f) %s font 'Arial%s,%g' tc rgb '%s'",
                 quoted, x, y, lettering.align, lettering.bold ? " Bold" : "", lettering.size,
                 lettering.colour);
     gnuplot_say(script, "%s front\n", lettering.upright ? " rotate by 90" : "");
 }
 
+void gnuplot_paragraph(GnuplotScript *script, double x, double y, Lettering lettering, double room,
+                       int max_lines, const char *text)
+{
+    g_auto(GStrv) lines = lettering_wrap(lettering, text, room, max_lines);
+    for (int i = 0; lines[i]; i++) {
+        double offset = i * lettering_line_height(lettering);
+        gnuplot_text(script, x + (lettering.upright ? offset : 0),
+                     y + (lettering.upright ? 0 : offset), lettering, room, lines[i]);
+    }
+}
+
 char *gnuplot_line_options(Style style)
 {
     static const char *const DASHES[] = {"(9,5)", "(2,4)", "(12,4,2,4)", "(5,9)", "(12,4,2,4,2,4)"};
     const char *dash = style.variant ? DASHES[(style.variant - 1) % G_N_ELEMENTS(DASHES)] : "solid";
-    return g_strdup_printf("lc rgb '%s' lw %g dt %s", style.colour, style.guide ? 7.0 : 2.0, dash);
+    return g_strdup_printf("lc rgb '%s' lw %g*pen dt %s", style.colour, style.guide ? 7.0 : 2.0,
+                           dash);
 }
 
 char *gnuplot_marker_options(Style style)
@@ -98,12 +73,20 @@ char *gnuplot_marker_options(Style style)
         [MARKER_WEDGE] = {11, 10, 0.9},     [MARKER_DIAMOND] = {13, 12, 0.72},
         [MARKER_PENTAGON] = {15, 14, 0.78}, [MARKER_CROSS] = {2, 3, 0.8},
     };
-    /* Dashes cannot be told apart where lines coincide, so programs also differ in size. */
-    static const double GROWTH[] = {1, 1.3, 0.7};
-    double growth = style.variant ? GROWTH[(style.variant - 1) % G_N_ELEMENTS(GROWTH)] : 1;
     return g_strdup_printf("lc rgb '%s' lw 1.4 pt %d ps %.2f*dot", style.colour,
                            style.variant ? TYPES[style.marker].hollow : TYPES[style.marker].filled,
-                           TYPES[style.marker].size * growth);
+                           TYPES[style.marker].size);
+}
+
+char *gnuplot_fill_options(const Chart *chart, Style style)
+{
+    /* A median or a black whisker has to show against the fill. */
+    double opacity = chart->boxes ? 0.4 : chart->grey ? 0.6 : 0.9;
+    return style.pattern
+               ? g_strdup_printf("fc rgb '%s' fs pattern %d border lc rgb '%s'", style.colour,
+                                 style.pattern, style.colour)
+               : g_strdup_printf("fc rgb '%s' fs solid %g border lc rgb '%s'", style.colour,
+                                 style.variant ? opacity / 2 : opacity, style.colour);
 }
 
 void gnuplot_marker(GnuplotScript *script, double x, double y, Style style)
@@ -143,15 +126,13 @@ static char *quote_tick(const char *label)
 {
     g_autoptr(GString) format = g_string_new(label);
     g_string_replace(format, "%", "%%", 0);
-    return quote(format->str);
+    return gnuplot_quote(format->str);
 }
 
 static char *tick_label(const Scale *scale, double tick)
 {
     if (!scale->axis.names) {
-        g_autofree char *figure =
-            g_strconcat(amount_exact(tick, scale->axis.unit).text, scale->axis.suffix, NULL);
-        return quote_tick(figure);
+        return quote_tick(axis_tick(&scale->axis, tick).text);
     }
     g_autofree char *name = words_shorten(scale->axis.names->pdata[(int)tick - 1], NAME_COLUMNS);
     return quote_tick(name);
@@ -171,23 +152,82 @@ void gnuplot_axis(GnuplotScript *script, const char *axis, const Scale *scale)
     gnuplot_say(script, ")\n");
 }
 
-int gnuplot_block(GnuplotScript *script, const Panel *panel, const char *name, const char *columns)
+/* gnuplot reads a row a line, so no field may hold a line break. */
+static void add_name(GString *csv, const char *name)
 {
-    g_autofree char *panel_line = words_shorten(panel->title, 200);
-    g_autofree char *name_line = words_shorten(name, 200);
-    g_string_append_printf(script->data, "%s# %s%s%s\n# %s\n", script->block_count ? "\n\n" : "",
-                           panel_line, *panel_line ? ": " : "", name_line, columns);
-    return script->block_count++;
+    g_autofree char *line = words_shorten(name, G_MAXINT);
+    csv_add_text(csv, line);
 }
 
-void gnuplot_layer(GnuplotScript *script, int block, const char *format, ...)
+static void add_row(GnuplotScript *script, const Panel *panel, const char *name, const Point *point)
 {
-    g_string_append_printf(script->layers, "%sdata index %d ",
-                           script->layers->len ? ", \\\n     " : "", block);
+    const Chart *chart = script->chart;
+    bool has_x = chart->kind != CHART_SCORECARD && chart->kind != CHART_RATIOS;
+    add_name(script->csv, panel->title);
+    add_name(script->csv, name);
+    if (chart->x.names && point->x >= 1) {
+        add_name(script->csv, chart->x.names->pdata[(int)point->x - 1]);
+    } else {
+        csv_add_number(script->csv, has_x ? point->x : NAN);
+    }
+    csv_add_number(script->csv, point->y);
+    csv_add_number(script->csv, point->low);
+    csv_add_number(script->csv, point->high);
+    csv_end_row(script->csv);
+    script->row_count++;
+}
+
+CsvRows gnuplot_rows(GnuplotScript *script, const Panel *panel, const Series *series, guint first,
+                     guint count)
+{
+    CsvRows rows = {series, script->row_count, (int)count};
+    for (guint i = first; i < first + count; i++) {
+        add_row(script, panel, series->name, series_point(series, i));
+    }
+    return rows;
+}
+
+CsvRows gnuplot_whisker_rows(GnuplotScript *script, const Panel *panel, const Series *series,
+                             guint first, guint count)
+{
+    CsvRows rows = {series, script->row_count, (int)count};
+    g_autofree char *name = g_strconcat(series->name, " (whiskers)", NULL);
+    for (guint i = first; i < first + count; i++) {
+        add_row(script, panel, name, &g_array_index(series->whiskers, Point, i));
+    }
+    return rows;
+}
+
+char *gnuplot_sequence(const int *numbers, int count)
+{
+    int run = 1;
+    while (run < count && numbers[run] == numbers[0] + run) {
+        run++;
+    }
+    if (run == count) {
+        return g_strdup_printf("($0+%d)", numbers[0]);
+    }
+    GString *text = g_string_new("(nth('");
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(text, "%s%d", i ? " " : "", numbers[i]);
+    }
+    return g_string_free(g_string_append(text, "'))"), FALSE);
+}
+
+void gnuplot_layer(GnuplotScript *script, CsvRows rows, const char *format, ...)
+{
+    g_string_append_printf(script->layers, "%sdata every ::%d::%d ",
+                           script->layers->len ? ", \\\n     " : "", rows.first,
+                           rows.first + rows.count - 1);
     va_list arguments;
     va_start(arguments, format);
     g_string_append_vprintf(script->layers, format, arguments);
     va_end(arguments);
+
+    /* gnuplot copies a title into an SVG, where it is a tooltip, without escaping all of it. */
+    g_autofree char *name = g_strcanon(g_strndup(rows.series->name, 60),
+                                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " .,:/+-_()", '_');
+    g_string_append_printf(script->layers, " title '%s'", name);
 }
 
 void gnuplot_end_panel(GnuplotScript *script)

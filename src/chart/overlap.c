@@ -3,10 +3,12 @@
 #include <math.h>
 
 enum {
-    MARKER_PITCH = 9,  /* Between markers in a row. */
-    COLUMN_PITCH = 12, /* Columns closer than this are not all marked. */
+    SAME_COLUMN = 7, /* Markers closer than this and SAME_HEIGHT would hide each other. */
+    CROWDED_PITCH =
+        6, /* The least room for each point of a series that is marked at all of them. */
+    THINNED_PITCH = 24, /* Between the markers of any other. */
     LINE_WIDTH = 2,
-    SAME_HEIGHT = 4, /* Markers closer than this would hide each other. */
+    SAME_HEIGHT = 3,
 };
 
 static int compare_positions(const void *left, const void *right)
@@ -16,56 +18,53 @@ static int compare_positions(const void *left, const void *right)
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
-static int compare_series(const void *left, const void *right)
+/* `latest` has the last marker of each series, at an x of minus infinity if there is none. */
+static int compare_waits(const void *left, const void *right, void *latest)
 {
-    return (int)((const Spot *)left)->series - (int)((const Spot *)right)->series;
+    const Spot *a = left;
+    const Spot *b = right;
+    double a_since = ((const Spot *)latest)[a->series].x;
+    double b_since = ((const Spot *)latest)[b->series].x;
+    return a_since != b_since ? (a_since > b_since) - (a_since < b_since)
+                              : (int)a->series - (int)b->series;
 }
 
-/* Shows `places` of the spots, a different choice on each turn, and centres them. */
-static void arrange_pile(Spot *pile, int count, int places, int turn)
+static bool is_clear(const Spot *spot, const Spot *latest, guint series_count, double pitch)
 {
-    qsort(pile, count, sizeof *pile, compare_series);
-    int skipped = count - turn * places % count;
-    int shown = 0;
-    for (int i = 0; i < count; i++) {
-        pile[i].shown = pile[i].needed || (i + skipped) % count < places;
-        pile[i].shift = shown * MARKER_PITCH;
-        shown += pile[i].shown;
+    for (guint s = 0; s < series_count; s++) {
+        double gap = spot->x - latest[s].x;
+        bool is_near =
+            gap < fmax(SAME_COLUMN, pitch / 3) && fabs(spot->y - latest[s].y) < SAME_HEIGHT;
+        if (is_near || (s == spot->series && gap < pitch)) {
+            return false;
+        }
     }
-    for (int i = 0; i < count; i++) {
-        pile[i].shift -= (shown - 1) * MARKER_PITCH / 2.0;
-    }
+    return true;
 }
 
-static void arrange_column(Spot *column, int count, int places, int turn)
-{
-    for (int start = 0, end = 0; start < count; start = end) {
-        do {
-            end++;
-        } while (end < count && column[end].y - column[start].y < SAME_HEIGHT);
-        arrange_pile(column + start, end - start, places, turn);
-    }
-}
-
-void overlap_arrange(GArray *spots, double panel_width)
+void overlap_arrange(GArray *spots, guint series_count, double panel_width)
 {
     g_array_sort(spots, compare_positions);
     Spot *all = (Spot *)(void *)spots->data;
-    int count = (int)spots->len;
-    double last_marked = -INFINITY;
-    int turn = 0;
-    for (int start = 0, end = 0; start < count; start = end) {
-        double x = all[start].x;
-        while (end < count && all[end].x == x) {
+    g_autofree Spot *latest = g_new0(Spot, series_count);
+    g_autofree guint *points = g_new0(guint, series_count);
+    for (guint i = 0; i < spots->len; i++) {
+        points[all[i].series]++;
+    }
+    for (guint s = 0; s < series_count; s++) {
+        latest[s].x = -INFINITY;
+    }
+    for (guint start = 0, end = 0; start < spots->len; start = end) {
+        while (end < spots->len && all[end].x == all[start].x) {
             end++;
         }
-        double room = fmin(x - last_marked, end < count ? all[end].x - x : INFINITY);
-        room = fmin(room * 0.75, 2 * fmin(x, panel_width - x) + MARKER_PITCH);
-        int places = x - last_marked < COLUMN_PITCH ? 0 : MAX(1, (int)(room / MARKER_PITCH));
-        arrange_column(all + start, end - start, places, turn);
-        if (places > 0) {
-            last_marked = x;
-            turn++;
+        /* The series that has waited longest for a marker chooses first. */
+        g_qsort_with_data(all + start, (int)(end - start), sizeof *all, compare_waits, latest);
+        for (Spot *spot = all + start; spot < all + end; spot++) {
+            bool crowded = points[spot->series] * CROWDED_PITCH > panel_width;
+            spot->shown =
+                spot->needed || is_clear(spot, latest, series_count, crowded ? THINNED_PITCH : 0);
+            latest[spot->series] = spot->shown ? *spot : latest[spot->series];
         }
     }
 }

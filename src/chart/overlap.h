@@ -4,19 +4,18 @@
 
 #include "chart/scale.h"
 
-/* A place, in pixels, where a series would like a marker. */
+/* A point, in pixels, where a series would like a marker. */
 typedef struct {
     double x, y;
     guint series;
     guint point;
-    bool needed; /* Nothing else would show this point. */
+    bool needed; /* No line passes through it, so nothing else would show it. */
     bool shown;
-    double shift; /* Sideways, from x. */
 } Spot;
 
-/* Sets `shown` and `shift`, and reorders the spots. Markers that would cover each other stand in a
- * row if there is room before the next column, and otherwise take turns from column to column. */
-void overlap_arrange(GArray *spots, double panel_width);
+/* Sets `shown`, and reorders the spots. Markers never move: those that would cover each other take
+ * turns from column to column, and a series with many points has a marker on only some. */
+void overlap_arrange(GArray *spots, guint series_count, double panel_width);
 
 /* A series' place among those that mostly run along one line. */
 typedef struct {

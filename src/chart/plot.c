@@ -1,24 +1,67 @@
 #include "chart/plot.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "chart/preamble.h"
 
 enum {
-    HEADING_HEIGHT = 62,
-    LEGEND_ROW = 20,
-    LEGEND_SAMPLE = 34,
-    LEGEND_GAP = 14,
-    LEGEND_TEXT_ROOM = 260,
-    PANEL_TITLE_HEIGHT = 24,
-    LABEL_SIZE = 12,
+    MAX_TITLE_LINES = 3,
+    MAX_SUBTITLE_LINES = 8,
+    MAX_LABEL_LINES = 3,
+    PANEL_TITLE_GAP = 8, /* Between one and the next. */
 };
 
 static const Plotter *const PLOTTERS[] = {
-    [CHART_LINES] = &LINE_PLOTTER,        [CHART_BARS] = &BAR_PLOTTER,
+    [CHART_LINES] = &LINE_PLOTTER,        [CHART_STEPS] = &LINE_PLOTTER,
+    [CHART_COLUMNS] = &COLUMN_PLOTTER,    [CHART_BARS] = &BAR_PLOTTER,
     [CHART_HEAT_MAP] = &HEAT_MAP_PLOTTER, [CHART_RATIOS] = &RATIO_PLOTTER,
     [CHART_TIMELINE] = &TIMELINE_PLOTTER, [CHART_SCORECARD] = &SCORECARD_PLOTTER,
     [CHART_STRIPS] = &STRIP_PLOTTER,
 };
+
+/* A chart on paper has less room to spend than one on a screen. */
+typedef struct {
+    double margin;
+    double gap; /* After the heading, and after a panel's title. */
+    Lettering title, subtitle, panel_title, label;
+} Spacing;
+
+static const Spacing ON_SCREEN = {CHART_MARGIN,
+                                  6,
+                                  {"left", 17, COLOUR_INK, .bold = true},
+                                  {"left", 12, COLOUR_MUTED, .bold = false},
+                                  {"left", 12, COLOUR_INK, .bold = true},
+                                  {"center", 12, COLOUR_MUTED, .bold = false}};
+static const Spacing ON_PAPER = {3,
+                                 3,
+                                 {"left", 13, COLOUR_INK, .bold = true},
+                                 {"left", 11, COLOUR_MUTED, .bold = false},
+                                 {"left", 11, COLOUR_INK, .bold = true},
+                                 {"center", 11, COLOUR_INK, .bold = false}};
+
+/* Where the panels go. On a screen each row has the axes' labels, and on paper all share them. */
+typedef struct {
+    const Chart *chart;
+    const Plotter *plotter;
+    const Spacing *spacing;
+    int columns, rows;
+    double top;  /* Of the first row's titles. */
+    double left; /* Of the first column. */
+    double slot_width, slot_height;
+    Insets insets;
+    double title_height;
+    double below; /* The height of the label under the panels, and the width of the one beside. */
+    double beside;
+} Grid;
+
+guint plot_most_series(const Chart *chart)
+{
+    guint most = 1;
+    for (guint p = 0; p < chart->panels->len; p++) {
+        most = MAX(most, ((const Panel *)chart->panels->pdata[p])->series->len);
+    }
+    return most;
+}
 
 static char *label_of(const Axis *axis)
 {
@@ -28,163 +71,250 @@ static char *label_of(const Axis *axis)
 void plot_x_label(GnuplotScript *script, const Axis *axis, Box frame)
 {
     g_autofree char *label = label_of(axis);
-    Lettering lettering = {.align = "center", .size = LABEL_SIZE, .colour = COLOUR_MUTED};
-    gnuplot_text(script, frame.left + frame.width / 2, frame.top + frame.height + 34, lettering,
-                 frame.width + 80, label);
+    gnuplot_text(script, frame.left + frame.width / 2, frame.top + frame.height + 34,
+                 ON_SCREEN.label, frame.width + 80, label);
 }
 
-void plot_y_label(GnuplotScript *script, const Axis *axis, Box frame, double x)
+static char *label_below(const Chart *chart)
 {
-    g_autofree char *label = label_of(axis);
-    Lettering lettering = {"center", LABEL_SIZE, COLOUR_MUTED, .upright = true};
-    gnuplot_text(script, x, frame.top + frame.height / 2, lettering, frame.height + 80, label);
+    AxisLabels labels = PLOTTERS[chart->kind]->labels;
+    return labels == LABELS_NONE ? g_strdup("")
+           : labels == LABELS_X_AND_KEY
+               ? g_strdup(chart->x.label)
+               : label_of(labels == LABELS_Y_BELOW ? &chart->y : &chart->x);
 }
 
-static void write_preamble(GnuplotScript *script, int width, double height)
+static char *label_beside(const Chart *chart)
 {
-    const char *name = script->name;
-    gnuplot_say(script, "# Redraw with: gnuplot %s.gp\n", name);
-    gnuplot_say(script, "# For PNG or PDF: gnuplot -e \"format='png'\" %s.gp\n", name);
-    gnuplot_say(script, "reset\nset encoding utf8\nif (!exists('format')) { format = 'svg' }\n");
-    gnuplot_say(script, "if (ARG0[strlen(ARG0) - %zu:] eq '/%s.gp') ", strlen(name) + 3, name);
-    gnuplot_say(script, "{ cd ARG0[:strlen(ARG0) - %zu] }\n", strlen(name) + 3);
-    gnuplot_say(script, "data = '%s.dat'\nW = %d.0; H = %.1f\n", name, width, height);
-    gnuplot_say(script,
-                "X(x) = x / W; Y(y) = 1 - y / H # Pixels from the top left.\n"
-                "if (format eq 'png') {\n"
-                "    set terminal pngcairo size 2*W, 2*H font 'Arial,11' fontscale 1.5 linewidth 2 "
-                "dashlength 1 noenhanced background 'white'; dot = 2.6\n"
-                "} else { if (format eq 'pdf') {\n"
-                "    set terminal pdfcairo size W/96, H/96 font 'Arial,11' fontscale 0.5625 "
-                "linewidth 1.5 noenhanced background 'white'; dot = 1\n"
-                "} else {\n"
-                "    # A marker's outline is as thick as its size is large against this font.\n"
-                "    set terminal svg size W, H font 'Arial,6' noenhanced background 'white'; "
-                "dot = 1.83; set xtics offset 0, -0.6\n"
-                "} }\n");
-    gnuplot_say(script, "set output '%s.' . format\n", name);
-    gnuplot_say(script,
-                "unset key\nset border 1 back lc rgb '#9AA5B1'\n"
-                "set tics nomirror out scale 0.4 font 'Arial,11' tc rgb '" COLOUR_MUTED "'\n"
-                "set style line 1 lc rgb '#E7EAEE' lw 1 dt solid\n"
-                "set pointintervalbox 0 # Or gnuplot 6 cuts a hole where a whisker meets a bar.\n"
-                "set multiplot\n\n");
+    AxisLabels labels = PLOTTERS[chart->kind]->labels;
+    bool has_key = labels == LABELS_X_AND_KEY && chart->grades->len == 0;
+    return labels == LABELS_X_AND_Y || has_key ? label_of(&chart->y) : g_strdup("");
 }
 
-/* The grades, or else the first series of each name. */
-static GPtrArray *legend_entries(const Chart *chart)
+/* Writes lines from the area's top, unless the script is NULL. Returns their height. */
+static double write_lines(GnuplotScript *script, Box area, Lettering lettering, int max_lines,
+                          const char *text)
 {
-    if (chart->grades->len > 0) {
-        return g_ptr_array_ref(chart->grades);
+    if (script) {
+        gnuplot_paragraph(script, area.left, area.top + lettering_line_height(lettering) / 2,
+                          lettering, area.width, max_lines, text);
     }
-    GPtrArray *entries = g_ptr_array_new();
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint p = 0; p < chart->panels->len; p++) {
-        const Panel *panel = chart->panels->pdata[p];
-        for (guint s = 0; s < panel->series->len; s++) {
-            Series *series = panel->series->pdata[s];
-            if (g_hash_table_add(names, series->name)) {
-                g_ptr_array_add(entries, series);
-            }
+    return lettering_height(lettering, text, area.width, max_lines);
+}
+
+/* The title, the subtitle and the legend. Returns the y at which they end. */
+static double write_heading(GnuplotScript *script, const Chart *chart, const Spacing *spacing)
+{
+    Box area = {spacing->margin, fmin(spacing->margin, 13), chart->width - 2 * spacing->margin, 0};
+    area.top += write_lines(script, area, spacing->title, MAX_TITLE_LINES, chart->title);
+    area.top += spacing->gap / 2;
+    area.top += write_lines(script, area, spacing->subtitle, MAX_SUBTITLE_LINES, chart->subtitle);
+    area.top += *chart->title || *chart->subtitle ? spacing->gap : 0;
+    area.top += legend_write(script, chart, PLOTTERS[chart->kind]->legend, area);
+    return area.top + (chart->height > 0 ? 0 : spacing->gap);
+}
+
+static double title_room(const Grid *grid)
+{
+    return grid->slot_width - grid->insets.left - (grid->columns > 1 ? PANEL_TITLE_GAP : 0);
+}
+
+static double title_height(const Grid *grid)
+{
+    double most = 0;
+    for (guint p = 0; p < grid->chart->panels->len; p++) {
+        const Panel *panel = grid->chart->panels->pdata[p];
+        most = fmax(most, lettering_height(grid->spacing->panel_title, panel->title,
+                                           title_room(grid), MAX_TITLE_LINES));
+    }
+    return most + (most > 0 ? grid->spacing->gap : 0);
+}
+
+/* The length that the upright label may take. */
+static double room_beside(const Grid *grid)
+{
+    const Chart *chart = grid->chart;
+    return chart->height > 0 ? chart->height - grid->top - grid->spacing->margin
+                             : grid->plotter->slot_height(chart, grid->columns) + 30;
+}
+
+static double room_below(const Grid *grid)
+{
+    const Chart *chart = grid->chart;
+    return chart->height > 0 ? chart->width - 2 * grid->spacing->margin : grid->slot_width;
+}
+
+static Grid grid_of(const Chart *chart, int columns)
+{
+    const Plotter *plotter = PLOTTERS[chart->kind];
+    const Spacing *spacing = chart->height > 0 ? &ON_PAPER : &ON_SCREEN;
+    Grid grid = {chart,
+                 plotter,
+                 spacing,
+                 columns,
+                 .rows = ((int)chart->panels->len + columns - 1) / columns,
+                 .top = write_heading(NULL, chart, spacing)};
+    g_autofree char *beside = label_beside(chart);
+    g_autofree char *below = label_below(chart);
+    grid.beside = lettering_height(spacing->label, beside, room_beside(&grid), MAX_LABEL_LINES);
+    double taken = spacing->margin + grid.beside + (plotter->gutter ? plotter->gutter(chart) : 0);
+    grid.left = taken - (plotter->labels == LABELS_X_AND_KEY ? grid.beside : 0);
+    grid.slot_width = (chart->width - spacing->margin - taken) / columns;
+    grid.insets = plotter->insets(chart, grid.slot_width);
+    grid.title_height = title_height(&grid);
+    grid.below = lettering_height(spacing->label, below, room_below(&grid), MAX_LABEL_LINES);
+    double height = chart->height - grid.top - plotter->footer - grid.below - spacing->margin;
+    grid.slot_height = chart->height > 0 ? height / grid.rows - grid.title_height
+                                         : plotter->slot_height(chart, columns);
+    return grid;
+}
+
+static double row_pitch(const Grid *grid)
+{
+    bool own_label = grid->chart->height == 0 && grid->plotter->labels != LABELS_NONE;
+    return grid->title_height + grid->slot_height + (own_label ? grid->below + 14 : 0);
+}
+
+static Slot slot_at(const Grid *grid, int index)
+{
+    int row = index / grid->columns;
+    int column = index % grid->columns;
+    Box box = {grid->left + column * grid->slot_width,
+               grid->top + row * row_pitch(grid) + grid->title_height, grid->slot_width,
+               grid->slot_height};
+    Insets insets = grid->insets;
+    Box frame = {box.left + insets.left, box.top + insets.top,
+                 box.width - insets.left - insets.right, box.height - insets.top - insets.bottom};
+    return (Slot){box, frame, column == 0};
+}
+
+/* A title that loses letters may read the same as another, so such a grid is a last resort. */
+static bool titles_fit(const Grid *grid)
+{
+    for (guint p = 0; p < grid->chart->panels->len; p++) {
+        const Panel *panel = grid->chart->panels->pdata[p];
+        if (!lettering_fits(grid->spacing->panel_title, panel->title, title_room(grid),
+                            MAX_TITLE_LINES)) {
+            return false;
         }
     }
-    return entries;
+    return true;
 }
 
-static double entry_width(const Series *series)
+static double room_in(const Grid *grid)
 {
-    return LEGEND_SAMPLE + 6 +
-           fmin(WIDER_FONT * gnuplot_text_width(series->name, LABEL_SIZE), LEGEND_TEXT_ROOM) +
-           LEGEND_GAP;
-}
-
-/* The entries stand above the panels, where they cover nothing: in one row, or else in columns.
- * Returns their height. */
-static double write_legend(GnuplotScript *script, const Chart *chart)
-{
-    g_autoptr(GPtrArray) entries = legend_entries(chart);
-    const double room = chart->width - 2 * CHART_MARGIN + LEGEND_GAP;
-    double total = 0;
-    double widest = 1;
-    for (guint i = 0; i < entries->len; i++) {
-        total += entry_width(entries->pdata[i]);
-        widest = fmax(widest, entry_width(entries->pdata[i]));
+    if (!grid->plotter->least_frame) {
+        return grid->slot_height / grid->plotter->slot_height(grid->chart, grid->columns);
     }
-    guint rows = total <= room ? 1 : (guint)ceil(entries->len / floor(room / widest));
-    Lettering lettering = {.align = "left", .size = LABEL_SIZE, .colour = COLOUR_INK};
-    double x = CHART_MARGIN;
-    double column_width = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const Series *series = entries->pdata[i];
-        if (i % rows == 0) {
-            x += column_width;
-            column_width = 0;
-        }
-        double y = HEADING_HEIGHT + 8 + i % rows * LEGEND_ROW;
-        gnuplot_rule(script, x, y, LEGEND_SAMPLE, series->style);
-        gnuplot_marker(script, x + LEGEND_SAMPLE / 2.0, y, series->style);
-        gnuplot_text(script, x + LEGEND_SAMPLE + 6, y, lettering, LEGEND_TEXT_ROOM, series->name);
-        column_width = fmax(column_width, entry_width(series));
-    }
-    return 8 + rows * LEGEND_ROW;
+    Box frame = slot_at(grid, 0).frame;
+    Box least = grid->plotter->least_frame(grid->chart);
+    double room = fmin(frame.width / least.width, frame.height / least.height);
+    return titles_fit(grid) ? room : fmin(room, 1);
 }
 
-static void write_heading(GnuplotScript *script, const Chart *chart)
-{
-    double room = chart->width - 2 * CHART_MARGIN;
-    gnuplot_text(script, CHART_MARGIN, 24, (Lettering){"left", 17, COLOUR_INK, .bold = true}, room,
-                 chart->title);
-    gnuplot_text(script, CHART_MARGIN, 45, (Lettering){"left", 12, COLOUR_MUTED, .bold = false},
-                 room, chart->subtitle);
-}
-
-static bool has_panel_titles(const Chart *chart)
-{
-    for (guint p = 0; p < chart->panels->len; p++) {
-        if (*((const Panel *)chart->panels->pdata[p])->title) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Returns the y at which the panels end. */
-static double write_panels(GnuplotScript *script, const Chart *chart, double top)
+static Grid best_grid(const Chart *chart)
 {
     const Plotter *plotter = PLOTTERS[chart->kind];
     int count = (int)chart->panels->len;
-    int columns = MIN(count == 4 ? 2 : count, plotter->max_columns(chart));
-    double title_height = has_panel_titles(chart) ? PANEL_TITLE_HEIGHT : 0;
-    double height = plotter->slot_height(chart, columns);
-    double left = CHART_MARGIN + (plotter->gutter ? plotter->gutter(chart) : 0);
-    double width = (chart->width - CHART_MARGIN - left) / columns;
-    for (int p = 0; p < count; p++) {
-        const Panel *panel = chart->panels->pdata[p];
-        if (p % columns == 0) {
-            top += title_height + (p > 0 ? height : 0);
-        }
-        Slot slot = {{left + p % columns * width, top, width, height}, p % columns == 0};
-        double inset = plotter->left_inset(chart, slot);
-        gnuplot_text(script, slot.box.left + inset, top - 11,
-                     (Lettering){"left", LABEL_SIZE, COLOUR_INK, .bold = true}, width - inset,
-                     panel->title);
-        plotter->plot(script, chart, panel, slot);
+    Grid best = grid_of(chart, MIN(count == 4 ? 2 : count, plotter->max_columns(chart)));
+    bool is_free = plotter->least_frame && (chart->height > 0 || room_in(&best) < 1);
+    for (int columns = 1; is_free && columns <= MIN(count, 8); columns++) {
+        Grid grid = grid_of(chart, columns);
+        best = room_in(&grid) > room_in(&best) ? grid : best;
     }
-    return top + height + plotter->footer;
+    return best;
 }
 
-void plot_chart(const Chart *chart, const char *name, GString *commands, GString *data)
+double plot_room(const Chart *chart)
 {
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autoptr(GString) layers = g_string_new(NULL);
-    GnuplotScript script = {.name = name, .commands = body, .data = data, .layers = layers};
-    write_heading(&script, chart);
-    bool has_legend = PLOTTERS[chart->kind]->has_legend || chart->grades->len > 0;
-    double legend_height = has_legend ? write_legend(&script, chart) : 0;
-    double height = write_panels(&script, chart, HEADING_HEIGHT + legend_height);
+    Grid grid = best_grid(chart);
+    return room_in(&grid);
+}
 
-    /* The preamble comes last because it needs the height. */
-    script.commands = commands;
-    write_preamble(&script, chart->width, ceil(height));
-    gnuplot_say(&script, "%s\nunset multiplot\nunset output\n", body->str);
+/* The middle of a text of that length, as near to `wanted` as keeps it between the ends. */
+static double centre_within(double wanted, double length, double from, double to)
+{
+    double half = fmin(length, to - from) / 2;
+    return CLAMP(wanted, from + half, to - half);
+}
+
+/* Under the frames of the slots from `first` to `last`. */
+static void write_label_below(GnuplotScript *script, const Grid *grid, Slot first, Slot last,
+                              double top)
+{
+    const Spacing *spacing = grid->spacing;
+    g_autofree char *label = label_below(grid->chart);
+    double length = fmin(lettering_width(spacing->label, label), room_below(grid));
+    double x = centre_within((first.frame.left + last.frame.left + last.frame.width) / 2, length,
+                             spacing->margin, grid->chart->width - spacing->margin);
+    write_lines(script, (Box){x, top, room_below(grid), 0}, spacing->label, MAX_LABEL_LINES, label);
+}
+
+static void write_label_beside(GnuplotScript *script, const Grid *grid, Slot first, Slot last)
+{
+    const Chart *chart = grid->chart;
+    Lettering lettering = grid->spacing->label;
+    lettering.upright = true;
+    g_autofree char *label = label_beside(chart);
+    double x = grid->plotter->labels == LABELS_X_AND_KEY
+                   ? chart->width - grid->spacing->margin - grid->beside
+                   : grid->spacing->margin;
+    double y = (first.frame.top + last.frame.top + last.frame.height) / 2;
+    if (chart->height > 0) {
+        y = centre_within(y, lettering_width(lettering, label), grid->top,
+                          grid->top + room_beside(grid));
+    }
+    gnuplot_paragraph(script, x + lettering.size / 2, y, lettering, room_beside(grid),
+                      MAX_LABEL_LINES, label);
+}
+
+static void write_labels(GnuplotScript *script, const Grid *grid)
+{
+    int count = (int)grid->chart->panels->len;
+    Slot first = slot_at(grid, 0);
+    Slot last = slot_at(grid, count - 1);
+    if (grid->chart->height > 0) {
+        write_label_beside(script, grid, first, last);
+        write_label_below(script, grid, first, slot_at(grid, grid->columns - 1),
+                          last.box.top + last.box.height);
+        return;
+    }
+    for (int p = 0; p < count; p++) {
+        Slot slot = slot_at(grid, p);
+        write_label_below(script, grid, slot, slot, slot.box.top + slot.box.height + 3);
+        if (slot.first_in_row) {
+            write_label_beside(script, grid, slot, slot);
+        }
+    }
+}
+
+static void write_panel(GnuplotScript *script, const Grid *grid, int index)
+{
+    const Panel *panel = grid->chart->panels->pdata[index];
+    Slot slot = slot_at(grid, index);
+    Lettering lettering = grid->spacing->panel_title;
+    double height = lettering_height(lettering, panel->title, title_room(grid), MAX_TITLE_LINES);
+    gnuplot_say(script, "\n# Panel %d\n", index + 1);
+    write_lines(
+        script,
+        (Box){slot.frame.left, slot.box.top - grid->spacing->gap - height, title_room(grid), 0},
+        lettering, MAX_TITLE_LINES, panel->title);
+    grid->plotter->plot(script, grid->chart, panel, slot);
+}
+
+void plot_chart(const Chart *chart, const char *name, const char *format, GString *commands,
+                GString *csv)
+{
+    g_autoptr(GString) body = g_string_new("# The title, the legend and the axes' labels\n");
+    g_autoptr(GString) layers = g_string_new(NULL);
+    GnuplotScript script = {chart, body, g_string_append(csv, CHART_CSV_HEADER), layers, 1};
+    Grid grid = best_grid(chart);
+    write_heading(&script, chart, grid.spacing);
+    write_labels(&script, &grid);
+    for (int p = 0; p < (int)chart->panels->len; p++) {
+        write_panel(&script, &grid, p);
+    }
+    double needed = ceil(grid.top + grid.rows * row_pitch(&grid) + grid.plotter->footer);
+    preamble_write(commands, chart, name, format, chart->height > 0 ? chart->height : needed,
+                   body->str);
 }

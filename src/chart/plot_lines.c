@@ -1,20 +1,17 @@
 /* Line charts: bands, lines and markers, with flags in lanes above and notes to the right. */
 #include <math.h>
+#include <string.h>
 
+#include "chart/frame.h"
 #include "chart/overlap.h"
-#include "chart/plot.h"
 
 enum {
-    LEFT_INSET = 66,
-    BOTTOM_INSET = 54,
     NOTE_INSET = 18, /* Holds the marker. */
     NOTE_ROOM = 130,
-    NOTE_ROW = 13,
-    LANE_HEIGHT = 16,
+    NOTE_ROW = 14,
     RING_LABEL_OFFSET = 14,
     STRIPE_LENGTH = 10,
     POINTS_IN_A_NARROW_PANEL = 20,
-    NO_BLOCK = -1,
 };
 
 typedef struct {
@@ -23,6 +20,8 @@ typedef struct {
     Box frame;
     Scale x, y;
 } Plot;
+
+static const Lettering NOTE_LETTERING = {.align = "left", .size = 11, .colour = COLOUR_INK};
 
 static const Series *series_at(const Plot *plot, guint index)
 {
@@ -47,25 +46,16 @@ static double screen_y(const Plot *plot, double y)
     return plot->frame.top + plot->frame.height - scale_pixel(&plot->y, y);
 }
 
-static void collect_flags(const Panel *panel, GPtrArray *flags)
+static double lane_place(const void *plot, G_GNUC_UNUSED guint series, const Point *point)
 {
-    for (guint s = 0; s < panel->series->len; s++) {
-        const Series *series = panel->series->pdata[s];
-        for (guint i = 0; i < series->points->len; i++) {
-            const char *flag = series_point(series, i)->flag;
-            if (flag && !g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, NULL)) {
-                g_ptr_array_add(flags, (void *)flag);
-            }
-        }
-    }
+    return scale_can_show(&((const Plot *)plot)->x, point->x) ? screen_x(plot, point->x) : NAN;
 }
 
 /* What every panel makes room for, so that their frames line up. */
 typedef struct {
-    guint lanes;
     guint notes;
     double note_width;
-    double headroom; /* For the label of a ring at the very top. */
+    double headroom; /* For the label of an upright line, or of a ring at the very top. */
 } Extras;
 
 static Extras extras_of(const Chart *chart)
@@ -73,64 +63,23 @@ static Extras extras_of(const Chart *chart)
     Extras most = {0};
     for (guint p = 0; p < chart->panels->len; p++) {
         const Panel *panel = chart->panels->pdata[p];
-        g_autoptr(GPtrArray) flags = g_ptr_array_new();
-        collect_flags(panel, flags);
         guint notes = 0;
         for (guint s = 0; s < panel->series->len; s++) {
             const char *note = ((const Series *)panel->series->pdata[s])->note;
             if (note) {
                 notes++;
-                most.note_width = fmax(most.note_width,
-                                       NOTE_INSET + fmin(gnuplot_text_width(note, 11), NOTE_ROOM));
+                most.note_width =
+                    fmax(most.note_width,
+                         NOTE_INSET + fmin(lettering_width(NOTE_LETTERING, note), NOTE_ROOM));
             }
         }
         for (guint m = 0; m < panel->marks->len; m++) {
             const Mark *mark = &g_array_index(panel->marks, Mark, m);
-            most.headroom = isnan(mark->x) || isnan(mark->y) ? most.headroom : RING_LABEL_OFFSET;
+            most.headroom = isnan(mark->x) ? most.headroom : RING_LABEL_OFFSET;
         }
-        most.lanes = MAX(most.lanes, flags->len);
         most.notes = MAX(most.notes, notes);
     }
     return most;
-}
-
-static void write_lane(const Plot *plot, const char *flag, double y)
-{
-    g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
-    for (guint s = 0; s < plot->panel->series->len; s++) {
-        const Series *series = series_at(plot, s);
-        bool in_run = false;
-        for (guint i = 0; i < series->points->len; i++) {
-            const Point *point = series_point(series, i);
-            bool flagged = g_strcmp0(point->flag, flag) == 0 && scale_can_show(&plot->x, point->x);
-            if (flagged) {
-                Spot spot = {.x = scale_pixel(&plot->x, point->x), .series = s, .needed = !in_run};
-                g_array_append_val(spots, spot);
-            }
-            in_run = flagged;
-        }
-    }
-    overlap_arrange(spots, plot->frame.width);
-    Box lane = {plot->frame.left, y - LANE_HEIGHT / 2.0 + 1, plot->frame.width, LANE_HEIGHT - 2};
-    gnuplot_shade(plot->script, lane, "#FDECEA");
-    gnuplot_text(plot->script, lane.left - 4, y,
-                 (Lettering){"right", 11, COLOUR_ALERT, .bold = true}, LEFT_INSET - 4, flag);
-    for (guint i = 0; i < spots->len; i++) {
-        const Spot *spot = &g_array_index(spots, Spot, i);
-        if (spot->shown) {
-            gnuplot_marker(plot->script, lane.left + spot->x + spot->shift, y,
-                           series_at(plot, spot->series)->style);
-        }
-    }
-}
-
-static void write_lanes(const Plot *plot)
-{
-    g_autoptr(GPtrArray) flags = g_ptr_array_new();
-    collect_flags(plot->panel, flags);
-    for (guint lane = 0; lane < flags->len; lane++) {
-        write_lane(plot, flags->pdata[lane], plot->frame.top - (lane + 0.5) * LANE_HEIGHT);
-    }
 }
 
 static int compare_heights(const void *left, const void *right)
@@ -163,8 +112,7 @@ static void write_notes(const Plot *plot)
         double lowest = plot->frame.top + plot->frame.height - (spots->len - i - 0.5) * NOTE_ROW;
         y = fmin(fmax(spot->y, y + NOTE_ROW), lowest);
         gnuplot_marker(plot->script, x, y, series->style);
-        gnuplot_text(plot->script, x + 10, y, (Lettering){"left", 11, COLOUR_INK, .bold = false},
-                     NOTE_ROOM, series->note);
+        gnuplot_text(plot->script, x + 10, y, NOTE_LETTERING, NOTE_ROOM, series->note);
     }
 }
 
@@ -187,12 +135,12 @@ static void write_mark(const Plot *plot, const Mark *mark)
     }
     double x = has_x ? screen_x(plot, mark->x) : plot->frame.left + plot->frame.width;
     double y =
-        has_y ? screen_y(plot, mark->y) - (has_x ? RING_LABEL_OFFSET : 8) : plot->frame.top + 6;
+        has_y ? screen_y(plot, mark->y) - (has_x ? RING_LABEL_OFFSET : 8) : plot->frame.top - 5;
     bool below =
         mark->label_below && y + 2.5 * RING_LABEL_OFFSET < plot->frame.top + plot->frame.height;
     y += below ? 2 * (screen_y(plot, mark->y) - y) : 0;
     /* A falling line leaves room above to its right, and below to its left. */
-    double width = WIDER_FONT * gnuplot_text_width(mark->label, 11) + 5;
+    double width = lettering_width(NOTE_LETTERING, mark->label) + 5;
     bool leftward =
         below ? x - width > plot->frame.left : x + width > plot->frame.left + plot->frame.width;
     Lettering lettering = {.align = leftward ? "right" : "left", .size = 11, .colour = COLOUR_INK};
@@ -200,19 +148,19 @@ static void write_mark(const Plot *plot, const Mark *mark)
                  has_x || has_y ? mark->label : "");
 }
 
-/* For each series, the x at which each point's marker is drawn, or NaN for none. */
-static GPtrArray *place_markers(const Plot *plot)
+/* For each series, a letter for each point: x where it has a marker. */
+static GPtrArray *choose_markers(const Plot *plot)
 {
-    GPtrArray *places = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *masks = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+    bool steps = plot->script->chart->kind == CHART_STEPS;
     for (guint s = 0; s < plot->panel->series->len; s++) {
         const Series *series = series_at(plot, s);
-        double *xs = g_new(double, series->points->len);
-        g_ptr_array_add(places, xs);
-        for (guint i = 0; i < series->points->len; i++) {
+        g_ptr_array_add(masks, g_strnfill(series->points->len, '.'));
+        /* The first point of steps is only the foot of the first rise. */
+        for (guint i = steps; series->style.marker != MARKER_NONE && i < series->points->len; i++) {
             const Point *point = series_point(series, i);
-            xs[i] = NAN;
-            if (series->style.marker != MARKER_NONE && is_drawn(plot, series, i)) {
+            if (is_drawn(plot, series, i)) {
                 Spot spot = {scale_pixel(&plot->x, point->x), scale_pixel(&plot->y, point->y), s, i,
                              .needed =
                                  !is_drawn(plot, series, i - 1) && !is_drawn(plot, series, i + 1)};
@@ -220,44 +168,101 @@ static GPtrArray *place_markers(const Plot *plot)
             }
         }
     }
-    overlap_arrange(spots, plot->frame.width);
+    overlap_arrange(spots, masks->len, plot->frame.width);
     for (guint i = 0; i < spots->len; i++) {
         const Spot *spot = &g_array_index(spots, Spot, i);
-        double *xs = places->pdata[spot->series];
-        xs[spot->point] = spot->shown ? scale_value(&plot->x, spot->x + spot->shift) : NAN;
+        ((char *)masks->pdata[spot->series])[spot->point] = spot->shown ? 'x' : '.';
     }
-    return places;
+    return masks;
 }
 
-/* Where a series went in the data, and which layers have something to draw from it. */
+/* A part of a series with no gap in it. */
 typedef struct {
-    int index;
+    CsvRows rows;
+    Stripe stripe;
+    char *x;    /* The expression for it. */
+    char *mask; /* See choose_markers(). */
     bool has_band;
-    bool has_markers;
-} Block;
+    bool has_whole_band; /* Every point has both ends. */
+} Stretch;
 
-static Block write_block(const Plot *plot, const Series *series, const double *marker_xs)
+static void stretch_clear(void *stretch)
 {
-    Block block = {.index = NO_BLOCK};
-    for (guint i = 0; i < series->points->len; i++) {
-        if (!is_drawn(plot, series, i)) {
-            continue;
-        }
-        if (block.index == NO_BLOCK) {
-            block.index =
-                gnuplot_block(plot->script, plot->panel, series->name, "x y low high marker_x");
-        } else if (!is_drawn(plot, series, i - 1)) {
-            g_string_append_c(plot->script->data, '\n'); /* One blank line breaks the line. */
-        }
-        const Point *point = series_point(series, i);
-        double low = isnan(point->low) ? point->y : fmax(point->low, plot->y.from);
-        double high = isnan(point->high) ? point->y : point->high;
-        g_string_append_printf(plot->script->data, "%.10g %.7g %.7g %.7g %.7g\n", point->x,
-                               point->y, low, high, marker_xs[i]);
-        block.has_band |= low < high;
-        block.has_markers |= !isnan(marker_xs[i]);
+    g_free(((Stretch *)stretch)->x);
+    g_free(((Stretch *)stretch)->mask);
+}
+
+static Stretch write_stretch(const Plot *plot, const Series *series, guint first, guint count)
+{
+    Stretch stretch = {gnuplot_rows(plot->script, plot->panel, series, first, count),
+                       .has_whole_band = true};
+    g_autofree int *places = g_new(int, count);
+    for (guint i = 0; i < count; i++) {
+        const Point *point = series_point(series, first + i);
+        places[i] = plot->x.axis.names ? (int)point->x : 0;
+        stretch.has_band |= point->low < point->high;
+        stretch.has_whole_band &= point->low <= point->high;
     }
-    return block;
+    stretch.x = plot->x.axis.names ? gnuplot_sequence(places, (int)count) : g_strdup("3");
+    return stretch;
+}
+
+/* A flagged point that is not drawn still has a row in the CSV, since its lane shows it. */
+static void add_stretches(const Plot *plot, const Series *series, const char *mask, Stripe stripe,
+                          GArray *stretches)
+{
+    for (guint first = 0, end = 0; first < series->points->len; first = MAX(end, first + 1)) {
+        for (end = first; is_drawn(plot, series, end);) {
+            end++;
+        }
+        if (end > first) {
+            Stretch stretch = write_stretch(plot, series, first, end - first);
+            stretch.stripe = stripe;
+            stretch.mask = g_strndup(mask + first, end - first);
+            g_array_append_val(stretches, stretch);
+        } else if (series_point(series, first)->flag) {
+            gnuplot_rows(plot->script, plot->panel, series, first, 1);
+        }
+    }
+}
+
+/* A lone point has no area to fill, and pale greys cannot be told apart, so those get whiskers. */
+static void write_band(const Plot *plot, const Stretch *stretch)
+{
+    const Chart *chart = plot->script->chart;
+    const char *colour = stretch->rows.series->style.colour;
+    const char *high = stretch->has_whole_band ? "$6" : "(valid(6) ? $6 : $4)";
+    const char *low = stretch->has_whole_band ? "$5" : "(valid(5) ? $5 : $4)";
+    g_autofree char *floor =
+        plot->y.axis.log ? g_strdup_printf("atleast(%.10g, %s)", plot->y.from, low) : g_strdup(low);
+    if (stretch->rows.count == 1 ||
+        (chart->grey && stretch->rows.count <= POINTS_IN_A_NARROW_PANEL)) {
+        gnuplot_layer(plot->script, stretch->rows,
+                      "using %s:(%s):(0):(%s-%s) with vectors nohead lc rgb '%s' lw 0.8",
+                      stretch->x, floor, high, floor, colour);
+        return;
+    }
+    /* A log axis stretches the low side of a wide band, so they pile up and must be paler. */
+    gnuplot_layer(
+        plot->script, stretch->rows,
+        "using %s:(%s):(%s) with filledcurves fc rgb '%s' fs transparent solid %s noborder",
+        stretch->x, floor, high, colour,
+        chart->dark_bands  ? "0.2"
+        : plot->y.axis.log ? "0.07"
+                           : "0.09");
+}
+
+static void write_markers(const Plot *plot, const Stretch *stretch)
+{
+    g_autofree char *options = gnuplot_marker_options(stretch->rows.series->style);
+    if (!strchr(stretch->mask, '.')) {
+        gnuplot_layer(plot->script, stretch->rows, "using %s:4 with points %s", stretch->x,
+                      options);
+    } else if (strchr(stretch->mask, 'x')) {
+        gnuplot_layer(plot->script, stretch->rows,
+                      "using %s:(marked('%s') ? $4 : NaN) with points %s", stretch->x,
+                      stretch->mask, options);
+    }
 }
 
 typedef enum {
@@ -269,84 +274,57 @@ typedef enum {
     LAYER_COUNT,
 } Layer;
 
-static void write_layer(const Plot *plot, Layer layer, Style style, Block block, Stripe stripe)
+static void write_layer(const Plot *plot, Layer layer, const Stretch *stretch)
 {
     GnuplotScript *script = plot->script;
-    g_autofree char *line = gnuplot_line_options(style);
-    g_autofree char *markers = gnuplot_marker_options(style);
+    Style style = stretch->rows.series->style;
+    Stripe stripe = stretch->stripe;
+    const char *with = script->chart->kind == CHART_STEPS ? "steps" : "lines";
     Layer whole_line = style.guide ? LAYER_GUIDE : stripe.rank > 0 ? LAYER_FOLLOWER : LAYER_LINE;
-    if (layer == LAYER_BAND && block.has_band) {
-        /* A log axis stretches the low side of every band, so they pile up and must be paler. */
-        gnuplot_layer(script, block.index,
-                      "using 1:3:4 with filledcurves fc rgb '%s' fs transparent solid %s noborder",
-                      style.colour, plot->y.axis.log ? "0.05" : "0.09");
+    if (layer == LAYER_BAND && stretch->has_band) {
+        write_band(plot, stretch);
     } else if (layer == whole_line) {
-        gnuplot_layer(script, block.index, "using 1:2 with lines %s", line);
-    } else if (layer == LAYER_LINE && stripe.rank > 0) {
+        g_autofree char *line = gnuplot_line_options(style);
+        gnuplot_layer(script, stretch->rows, "using %s:4 with %s %s", stretch->x, with, line);
+    } else if (layer == LAYER_LINE && stripe.rank > 0 && !script->chart->grey) {
         /* Each later dash is shorter, which leaves one stripe of every colour showing. */
-        gnuplot_layer(script, block.index, "using 1:2 with lines lc rgb '%s' lw 2 dt (%d,%d)",
-                      style.colour, (stripe.count - stripe.rank) * STRIPE_LENGTH,
+        gnuplot_layer(script, stretch->rows, "using %s:4 with %s lc rgb '%s' lw 2*pen dt (%d,%d)",
+                      stretch->x, with, style.colour, (stripe.count - stripe.rank) * STRIPE_LENGTH,
                       stripe.rank * STRIPE_LENGTH);
-    } else if (layer == LAYER_MARKERS && block.has_markers) {
-        gnuplot_layer(script, block.index, "using 5:2 with points %s", markers);
+    } else if (layer == LAYER_MARKERS) {
+        write_markers(plot, stretch);
     }
 }
 
 static void write_series(const Plot *plot)
 {
-    guint count = plot->panel->series->len;
-    g_autoptr(GPtrArray) marker_xs = place_markers(plot);
+    g_autoptr(GPtrArray) masks = choose_markers(plot);
     g_autofree Stripe *stripes = overlap_stripes(plot->panel, &plot->y);
-    g_autofree Block *blocks = g_new(Block, count);
-    for (guint s = 0; s < count; s++) {
-        blocks[s] = write_block(plot, series_at(plot, s), marker_xs->pdata[s]);
+    g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    g_array_set_clear_func(stretches, stretch_clear);
+    for (guint s = 0; s < plot->panel->series->len; s++) {
+        add_stretches(plot, series_at(plot, s), masks->pdata[s], stripes[s], stretches);
     }
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        for (guint s = 0; s < count; s++) {
-            if (blocks[s].index != NO_BLOCK) {
-                write_layer(plot, layer, series_at(plot, s)->style, blocks[s], stripes[s]);
-            }
+        for (guint i = 0; i < stretches->len; i++) {
+            write_layer(plot, layer, &g_array_index(stretches, Stretch, i));
         }
     }
 }
 
-static int max_columns(const Chart *chart)
-{
-    g_autoptr(GArray) xs = chart_columns(chart);
-    return extras_of(chart).notes > 0 || xs->len > POINTS_IN_A_NARROW_PANEL ? 2 : 3;
-}
-
-static double slot_height(const Chart *chart, int columns)
-{
-    Extras extras = extras_of(chart);
-    double frame = CLAMP(0.5 * chart->width / columns, 200, chart->width < CHART_WIDTH ? 200 : 300);
-    return extras.headroom + extras.lanes * LANE_HEIGHT + fmax(frame, extras.notes * NOTE_ROW) +
-           BOTTOM_INSET;
-}
-
-static double left_inset(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED Slot slot)
-{
-    return LEFT_INSET;
-}
-
 static void plot_lines(GnuplotScript *script, const Chart *chart, const Panel *panel, Slot slot)
 {
-    Extras extras = extras_of(chart);
-    double above = extras.headroom + extras.lanes * LANE_HEIGHT;
-    Box frame = {slot.box.left + LEFT_INSET, slot.box.top + above,
-                 slot.box.width - LEFT_INSET - extras.note_width - 4,
-                 slot.box.height - above - BOTTOM_INSET};
-    Plot plot = {script, panel, frame, scale_of_x(chart, panel, frame.width),
-                 scale_of_y(chart, panel, frame.height)};
-    gnuplot_begin_panel(script, frame);
-    gnuplot_axis(script, "x", &plot.x);
-    gnuplot_axis(script, "y", &plot.y);
-    gnuplot_say(script, "set ytics scale 0\nset grid ytics back ls 1\n");
-    plot_x_label(script, &chart->x, frame);
-    if (slot.first_in_row) {
-        plot_y_label(script, &chart->y, frame, slot.box.left + 2);
+    Plot plot = {script, panel, slot.frame, scale_of_x(chart, panel, slot.frame.width),
+                 frame_begin(script, panel, slot)};
+    if (chart->x.every_name) {
+        g_auto(Columns) columns = columns_of(chart);
+        gnuplot_say(script, "set xrange [%g:%g]\n", plot.x.from, plot.x.to);
+        columns_write_labels(script, &columns, slot.frame);
+    } else {
+        gnuplot_axis(script, "x", &plot.x);
     }
-    write_lanes(&plot);
+    slot.frame.top -= extras_of(chart).headroom;
+    frame_write_lanes(script, panel, slot, lane_place, &plot);
     write_notes(&plot);
     for (guint m = 0; m < panel->marks->len; m++) {
         write_mark(&plot, &g_array_index(panel->marks, Mark, m));
@@ -355,4 +333,38 @@ static void plot_lines(GnuplotScript *script, const Chart *chart, const Panel *p
     gnuplot_end_panel(script);
 }
 
-const Plotter LINE_PLOTTER = {max_columns, true, slot_height, left_inset, .plot = plot_lines};
+static int max_columns(const Chart *chart)
+{
+    g_autoptr(GArray) xs = chart_columns(chart);
+    return extras_of(chart).notes > 0 || xs->len > POINTS_IN_A_NARROW_PANEL ? 2 : 3;
+}
+
+static Insets insets(const Chart *chart, double slot_width)
+{
+    Extras extras = extras_of(chart);
+    Insets room = frame_insets(chart);
+    room.top += extras.headroom;
+    room.right += extras.note_width;
+    if (chart->x.every_name) {
+        g_auto(Columns) columns = columns_of(chart);
+        room.bottom = columns_label_height(&columns, slot_width - room.left - room.right);
+    }
+    return room;
+}
+
+static Box least_frame(const Chart *chart)
+{
+    return (Box){.width = fmax(60, chart->x.every_name ? 14.0 * chart->x.names->len : 0),
+                 .height = fmax(36, extras_of(chart).notes * NOTE_ROW)};
+}
+
+static double slot_height(const Chart *chart, int columns)
+{
+    Insets room = insets(chart, (chart->width - 3.0 * CHART_MARGIN) / columns);
+    double frame = CLAMP(0.5 * chart->width / columns, 200, chart->width < CHART_WIDTH ? 200 : 300);
+    return room.top + fmax(frame, least_frame(chart).height + 1) + room.bottom;
+}
+
+const Plotter LINE_PLOTTER = {
+    max_columns,  slot_height,    insets,       plot_lines,
+    LEGEND_LINES, LABELS_X_AND_Y, frame_gutter, .least_frame = least_frame};

@@ -9,8 +9,8 @@ enum {
     TOP_INSET = 20,
     BOTTOM_INSET = 54,
     TEXT_SIZE = 11,
-    NAME_ROOM = 440,
-    NOTE_ROOM = 150,
+    NAME_ROOM = 480,
+    NOTE_ROOM = 165,
     TICK_PIXELS = 46,
 };
 
@@ -23,15 +23,15 @@ static double slot_height(const Chart *chart, G_GNUC_UNUSED int columns)
     return TOP_INSET + panel->series->len * ROW_HEIGHT + BOTTOM_INSET;
 }
 
-static double left_inset(const Chart *chart, G_GNUC_UNUSED Slot slot)
+static Insets insets(const Chart *chart, G_GNUC_UNUSED double width)
 {
     const Panel *panel = chart->panels->pdata[0];
     double widest = 0;
     for (guint s = 0; s < panel->series->len; s++) {
         const Series *series = panel->series->pdata[s];
-        widest = fmax(widest, gnuplot_text_width(series->name, TEXT_SIZE));
+        widest = fmax(widest, lettering_width((Lettering){.size = TEXT_SIZE}, series->name));
     }
-    return fmin(widest, NAME_ROOM) + 14;
+    return (Insets){.left = fmin(widest, NAME_ROOM) + 14};
 }
 
 static void widen(Scale *scale, double ratio)
@@ -83,6 +83,13 @@ static double within(const Scale *scale, double ratio)
     return CLAMP(ratio, scale_value(scale, 1), scale_value(scale, scale->pixels - 1));
 }
 
+/* The CSV's column, or the axis's edge where that cannot hold the ratio. */
+static char *end_of_interval(const Scale *scale, double ratio, int column)
+{
+    return within(scale, ratio) == ratio ? g_strdup_printf("$%d", column)
+                                         : g_strdup_printf("%.7g", within(scale, ratio));
+}
+
 static void write_row(GnuplotScript *script, const Panel *panel, guint row, const Scale *scale,
                       Box frame)
 {
@@ -100,20 +107,22 @@ static void write_row(GnuplotScript *script, const Panel *panel, guint row, cons
     }
     double shown = within(scale, point->y);
     bool has_interval = isfinite(point->y) && point->low < point->high;
-    int block = gnuplot_block(script, panel, series->name, "row ratio low high");
-    g_string_append_printf(script->data, "%u %.7g %.7g %.7g\n", row, shown,
-                           has_interval ? within(scale, point->low) : shown,
-                           has_interval ? within(scale, point->high) : shown);
+    CsvRows rows = gnuplot_rows(script, panel, series, 0, 1);
     g_autofree char *line = gnuplot_line_options(series->style);
     g_autofree char *marker = gnuplot_marker_options(series->style);
-    if (shown == point->y) {
-        gnuplot_layer(script, block, "using 3:1:($4-$3):(0) with vectors nohead %s", line);
-        gnuplot_layer(script, block, "using 2:1 with points %s", marker);
-    } else {
+    if (shown != point->y) {
         double tail = scale_value(scale, point->y > 1 ? scale->pixels - 22 : 22);
-        gnuplot_layer(script, block, "using (%.7g):1:($2-%.7g):(0) with vectors filled head %s",
-                      tail, tail, line);
+        gnuplot_layer(script, rows, "using (%.7g):(%u):(%.7g):(0) with vectors filled head %s",
+                      tail, row, shown - tail, line);
+        return;
     }
+    if (has_interval) {
+        g_autofree char *low = end_of_interval(scale, point->low, 5);
+        g_autofree char *high = end_of_interval(scale, point->high, 6);
+        gnuplot_layer(script, rows, "using (%s):(%u):(%s-%s):(0) with vectors nohead %s", low, row,
+                      high, low, line);
+    }
+    gnuplot_layer(script, rows, "using 4:(%u) with points %s", row, marker);
 }
 
 static void write_upright(GnuplotScript *script, double ratio, const char *dash)
@@ -125,7 +134,7 @@ static void write_upright(GnuplotScript *script, double ratio, const char *dash)
 
 static void plot_ratios(GnuplotScript *script, const Chart *chart, const Panel *panel, Slot slot)
 {
-    double inset = left_inset(chart, slot);
+    double inset = slot.frame.left - slot.box.left;
     Box frame = {slot.box.left + inset, slot.box.top + TOP_INSET,
                  slot.box.width - inset - NOTE_ROOM, panel->series->len * ROW_HEIGHT};
     Scale scale = fit_ratios(chart, panel, frame.width);
@@ -159,4 +168,4 @@ static int one_column(G_GNUC_UNUSED const Chart *chart)
     return 1;
 }
 
-const Plotter RATIO_PLOTTER = {one_column, false, slot_height, left_inset, .plot = plot_ratios};
+const Plotter RATIO_PLOTTER = {one_column, slot_height, insets, .plot = plot_ratios};

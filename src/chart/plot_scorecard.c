@@ -18,7 +18,7 @@ static const Point *point_of(const Panel *panel, guint row)
 
 static double text_room(const Series *series, const char *text)
 {
-    return gnuplot_text_width(text, TEXT_SIZE) * WIDER_FONT * (series->stressed ? 1.08 : 1);
+    return lettering_width((Lettering){.size = TEXT_SIZE, .bold = series->stressed}, text);
 }
 
 static double gutter(const Chart *chart)
@@ -43,8 +43,7 @@ static char *bar_label(const Axis *axis, const Series *series)
     const Point *point = series_point(series, 0);
     GString *label = g_string_new(NULL);
     if (isfinite(point->y) || !point->flag) {
-        g_string_printf(label, "%s%s ", amount(point->y, axis->unit).text,
-                        axis->suffix && isfinite(point->y) ? axis->suffix : "");
+        g_string_printf(label, "%s ", axis_figure(axis, point->y).text);
     }
     g_string_append(label, point->flag ? point->flag : series->note ? series->note : "");
     return g_strchomp(g_string_free(label, FALSE));
@@ -78,7 +77,7 @@ static void write_name(GnuplotScript *script, const Chart *chart, const Series *
     }
     gnuplot_text(script, CHART_MARGIN, y,
                  (Lettering){"left", TEXT_SIZE, COLOUR_INK, .bold = series->stressed},
-                 (gutter(chart) - GAP / 2.0) / WIDER_FONT + 1, series->name);
+                 gutter(chart) - GAP / 2.0 + 1, series->name);
 }
 
 /* A label that a mark would run through moves past it. */
@@ -108,12 +107,11 @@ static void plot_scorecard(GnuplotScript *script, const Chart *chart, const Pane
             write_name(script, chart, series, y);
         }
         if (isfinite(point->y)) {
-            int block = gnuplot_block(script, panel, series->name, "row value");
-            g_string_append_printf(script->data, "%u %.7g\n", row, point->y);
-            gnuplot_layer(script, block,
-                          "using 2:1:(0):2:($1-0.28):($1+0.28) with boxxyerror fc rgb '%s' "
+            gnuplot_layer(script, gnuplot_rows(script, panel, series, 0, 1),
+                          "using 4:(%u):(0):4:(%g):(%g) with boxxyerror fc rgb '%s' "
                           "fs solid %g noborder",
-                          series->style.colour, series->style.variant ? 0.55 : 1);
+                          row, row - 0.28, row + 0.28, series->style.colour,
+                          series->style.variant ? 0.55 : 1);
         }
         g_autofree char *label = bar_label(&chart->y, series);
         double offset = label_offset(panel, pixels, point->y, text_room(series, label));
@@ -139,10 +137,10 @@ static int max_columns(const Chart *chart)
     return (int)chart->panels->len;
 }
 
-static double left_inset(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED Slot slot)
+static Insets insets(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED double width)
 {
-    return 0;
+    return (Insets){0};
 }
 
-const Plotter SCORECARD_PLOTTER = {max_columns, false,          slot_height,
-                                   left_inset,  plot_scorecard, .gutter = gutter};
+const Plotter SCORECARD_PLOTTER = {max_columns, slot_height, insets, plot_scorecard,
+                                   .gutter = gutter};

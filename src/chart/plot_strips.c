@@ -82,16 +82,11 @@ static void write_series(GnuplotScript *script, const Panel *panel, const Series
     if (series->points->len == 0) {
         return;
     }
-    int block = gnuplot_block(script, panel, series->name, "hour y");
-    for (guint i = 0; i < series->points->len; i++) {
-        g_string_append_printf(script->data, "%.9g %.7g\n", series_point(series, i)->x,
-                               series_point(series, i)->y);
-    }
     gnuplot_layer(
-        script, block,
+        script, gnuplot_rows(script, panel, series, 0, series->points->len),
         series->style.guide
-            ? "using 1:2 with filledcurves y1=0 fc rgb '%s' fs transparent solid 0.35 noborder"
-            : "using 1:2 with lines lc rgb '%s' lw 1.4",
+            ? "using 3:4 with filledcurves y1=0 fc rgb '%s' fs transparent solid 0.35 noborder"
+            : "using 3:4 with lines lc rgb '%s' lw 1.4",
         series->style.colour);
 }
 
@@ -126,10 +121,10 @@ static int max_columns(G_GNUC_UNUSED const Chart *chart)
     return 1;
 }
 
-static double left_inset(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED Slot slot)
+static Insets insets(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED double width)
 {
-    return LEFT_INSET;
+    return (Insets){.left = LEFT_INSET};
 }
 
-const Plotter STRIP_PLOTTER = {max_columns,        true,        slot_height, left_inset,
-                               .plot = plot_strip, .footer = 24};
+const Plotter STRIP_PLOTTER = {max_columns, slot_height, insets, plot_strip, .legend = LEGEND_LINES,
+                               .footer = 24};

@@ -84,14 +84,9 @@ static void begin_strip(GnuplotScript *script, Box frame, const Scale *time, boo
     gnuplot_say(script, "%s", shows_times ? "" : "set xtics ('' 0)\n");
 }
 
-static int write_points(GnuplotScript *script, const Panel *panel, const Series *series)
+static CsvRows write_points(GnuplotScript *script, const Panel *panel, const Series *series)
 {
-    int block = gnuplot_block(script, panel, series->name, "seconds y");
-    for (guint i = 0; i < series->points->len; i++) {
-        g_string_append_printf(script->data, "%.9g %.7g\n", series_point(series, i)->x,
-                               series_point(series, i)->y);
-    }
-    return block;
+    return gnuplot_rows(script, panel, series, 0, series->points->len);
 }
 
 /* A tick above the strips for each rebalance, and a pale line through them. */
@@ -103,11 +98,11 @@ static void write_rebalances(GnuplotScript *script, const Panel *panel, Box fram
     gnuplot_say(script, "set yrange [0:%g]\nset ytics scale 0 ('' 0)\nunset border\n",
                 frame.height);
     if (series->points->len > 0) {
-        int block = write_points(script, panel, series);
-        gnuplot_layer(script, block,
-                      "using 1:(0):(0):(%g) with vectors nohead lc rgb '#E1E5EA' lw 1",
+        CsvRows rows = write_points(script, panel, series);
+        gnuplot_layer(script, rows,
+                      "using 3:(0):(0):(%g) with vectors nohead lc rgb '#E1E5EA' lw 1",
                       frame.height);
-        gnuplot_layer(script, block, "using 1:(%g):(0):(-7) with vectors nohead lc rgb '%s' lw 1.4",
+        gnuplot_layer(script, rows, "using 3:(%g):(0):(-7) with vectors nohead lc rgb '%s' lw 1.4",
                       frame.height, series->style.colour);
     }
     gnuplot_end_panel(script);
@@ -132,7 +127,7 @@ static void write_curve(GnuplotScript *script, const Chart *chart, const Panel *
                  strip == STRIP_LAG ? "lag" : "active");
     if (series->points->len > 0) {
         gnuplot_layer(script, write_points(script, panel, series),
-                      "using 1:2 with %s lc rgb '%s' lw 1.6",
+                      "using 3:4 with %s lc rgb '%s' lw 1.6",
                       strip == STRIP_LAG ? "lines" : "steps", series->style.colour);
     }
     gnuplot_end_panel(script);
@@ -164,14 +159,10 @@ static void write_lanes(GnuplotScript *script, const Panel *panel, Box frame, co
         if (series->points->len == 0) {
             continue;
         }
-        int block = gnuplot_block(script, panel, series->name, "lane from to");
-        for (guint i = 0; i < series->points->len; i++) {
-            const Point *span = series_point(series, i);
-            g_string_append_printf(script->data, "%g %.9g %.9g\n", span->y, span->low, span->high);
-        }
+        CsvRows rows = write_points(script, panel, series);
         gnuplot_layer(
-            script, block,
-            "using 2:1:2:3:($1-0.42):($1+0.42) with boxxyerror fc rgb '%s' fs solid noborder",
+            script, rows,
+            "using 5:4:5:6:($4-0.42):($4+0.42) with boxxyerror fc rgb '%s' fs solid noborder",
             series->style.colour);
     }
     gnuplot_end_panel(script);
@@ -212,10 +203,10 @@ static int max_columns(G_GNUC_UNUSED const Chart *chart)
     return 1;
 }
 
-static double left_inset(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED Slot slot)
+static Insets insets(G_GNUC_UNUSED const Chart *chart, G_GNUC_UNUSED double width)
 {
-    return LEFT_INSET;
+    return (Insets){.left = LEFT_INSET};
 }
 
-const Plotter TIMELINE_PLOTTER = {max_columns, true, slot_height, left_inset,
-                                  .plot = plot_timeline};
+const Plotter TIMELINE_PLOTTER = {max_columns, slot_height, insets, plot_timeline,
+                                  .legend = LEGEND_LINES};

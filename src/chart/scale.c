@@ -1,13 +1,14 @@
 #include "chart/scale.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
 
+#include "chart/lettering.h"
 #include "io/text.h"
-#include "io/words.h"
 
 enum {
-    X_TICK_PIXELS = 44, /* The least room for a tick's label. */
+    TICK_GAP = 7, /* Between the labels of an x axis. */
     Y_TICK_PIXELS = 30,
     Y_PADDING = 9, /* Keeps markers off the frame. */
 };
@@ -59,6 +60,10 @@ static void include_panel(Scale *scale, ChartKind kind, const Panel *panel, bool
             include(scale, is_x ? point->x : point->y);
             include(scale, is_x ? NAN : point->low);
             include(scale, is_x ? NAN : point->high);
+        }
+        for (guint i = 0; !is_x && i < series->whiskers->len; i++) {
+            include(scale, g_array_index(series->whiskers, Point, i).low);
+            include(scale, g_array_index(series->whiskers, Point, i).high);
         }
     }
     for (guint m = 0; kind != CHART_HEAT_MAP && m < panel->marks->len; m++) {
@@ -150,14 +155,15 @@ static void add_linear_ticks(Scale *scale, double step)
     }
 }
 
-static void add_log_ticks(Scale *scale, double tick_pixels)
+/* At powers of ten that are at least `room` apart, and at 2 and 5 times them if those are too. */
+static void add_log_ticks(Scale *scale, double room)
 {
     double decade_pixels = scale->pixels / log10(scale->to / scale->from);
-    int stride = (int)ceil(tick_pixels * 0.7 / decade_pixels);
-    for (int power = (int)floor(log10(scale->from)); power <= log10(scale->to) + 1e-9;
-         power += stride) {
+    int stride = (int)ceil(room / decade_pixels);
+    for (int power = (int)ceil(log10(scale->from) - 1e-9) - stride;
+         power <= log10(scale->to) + 1e-9; power += stride) {
         add_tick(scale, pow(10, power));
-        if (decade_pixels * log10(2) >= tick_pixels * 0.7) {
+        if (decade_pixels * log10(2) >= room) {
             add_tick(scale, 2 * pow(10, power));
             add_tick(scale, 5 * pow(10, power));
         }
@@ -172,25 +178,97 @@ static void pad(Scale *scale, double before, double after)
     scale->to = scale_value(&inner, inner.pixels + after);
 }
 
-static double label_room(double value)
+static double label_width(const Scale *scale, double value)
 {
-    return 8 + 6.5 * (double)strlen(amount(value, UNIT_NUMBER).text);
+    return lettering_width(TICK_LETTERING, axis_tick(&scale->axis, value).text);
 }
 
-/* Ticks at the very values that were measured, if their labels have room. */
-static bool add_column_ticks(Scale *scale, const GArray *columns)
+double scale_label_width(const Scale *scale)
 {
-    const double *values = (const double *)(const void *)columns->data;
-    for (guint i = 1; i < columns->len; i++) {
-        double room = scale_pixel(scale, values[i]) - scale_pixel(scale, values[i - 1]);
-        if (i >= MAX_TICKS || !(room >= label_room(values[i]))) {
+    double widest = 0;
+    for (int i = 0; i < scale->tick_count; i++) {
+        widest = fmax(widest, label_width(scale, scale->ticks[i]));
+    }
+    return widest;
+}
+
+static bool labels_are_apart(const Scale *scale, double left, double right)
+{
+    return scale_pixel(scale, right) - scale_pixel(scale, left) >=
+           (label_width(scale, left) + label_width(scale, right)) / 2 + TICK_GAP;
+}
+
+static bool ticks_are_apart(const Scale *scale)
+{
+    for (int i = 1; i < scale->tick_count; i++) {
+        if (!labels_are_apart(scale, scale->ticks[i - 1], scale->ticks[i])) {
             return false;
         }
     }
+    return true;
+}
+
+/* Ticks at the very values that were measured: the last, and each other that has room. */
+static void add_column_ticks(Scale *scale, const GArray *columns)
+{
+    const double *values = (const double *)(const void *)columns->data;
+    scale->tick_count = 0;
     for (guint i = 0; i < columns->len; i++) {
-        add_tick(scale, values[i]);
+        int count = scale->tick_count;
+        if (scale_can_show(scale, values[i]) &&
+            (i + 1 == columns->len ||
+             (labels_are_apart(scale, values[i], values[columns->len - 1]) &&
+              (count == 0 || labels_are_apart(scale, scale->ticks[count - 1], values[i]))))) {
+            add_tick(scale, values[i]);
+        }
+    }
+}
+
+/* As many round values as have room. */
+static void add_round_ticks(Scale *scale)
+{
+    double room = 24;
+    do {
+        scale->tick_count = 0;
+        if (scale->axis.log) {
+            add_log_ticks(scale, room);
+        } else {
+            double step =
+                scale_round_up((scale->to - scale->from) * fmax(room / scale->pixels, 1.0 / 16));
+            add_linear_ticks(scale, scale->axis.unit == UNIT_COUNT ? fmax(step, 1) : step);
+        }
+        room *= 1.2;
+    } while (!ticks_are_apart(scale));
+}
+
+/* Such as 30, 1,200 and 128, but not 101. */
+static bool are_round(const Scale *scale)
+{
+    for (int i = 0; i < scale->tick_count; i++) {
+        double tick = scale->ticks[i];
+        if (tick > 100 && fmod(tick, pow(10, floor(log10(tick)) - 1)) != 0 &&
+            fmod(log2(tick), 1) != 0) {
+            return false;
+        }
     }
     return true;
+}
+
+/* The measured values if all are round and have room, or if too few round ones do. */
+static void add_x_ticks(Scale *scale, const GArray *columns, bool are_measured)
+{
+    add_column_ticks(scale, columns);
+    if (!are_measured || scale->tick_count < (int)columns->len || !are_round(scale)) {
+        add_round_ticks(scale);
+    }
+    /* The padding may reach down to 0, where there is nothing to count. */
+    if (are_measured && scale->tick_count > 0 && scale->ticks[0] <= 0 && columns->len > 0 &&
+        g_array_index(columns, double, 0) > 0) {
+        memmove(scale->ticks, scale->ticks + 1, (size_t)--scale->tick_count * sizeof *scale->ticks);
+    }
+    if (are_measured && scale->tick_count < 2) {
+        add_column_ticks(scale, columns);
+    }
 }
 
 /* At as many names as have room, counted back from the last. */
@@ -211,40 +289,70 @@ static void add_name_ticks(Scale *scale)
 Scale scale_of_x(const Chart *chart, const Panel *panel, double pixels)
 {
     Scale scale = fit(chart, panel, true, pixels);
-    g_autoptr(GArray) columns = chart_columns(chart);
+    if (scale.axis.every_name) {
+        scale.from = 0.5;
+        scale.to = scale.axis.names->len + 0.5;
+        return scale;
+    }
     if (scale.axis.names) {
         add_name_ticks(&scale);
-    } else if (scale.axis.per_panel || !add_column_ticks(&scale, columns)) {
-        if (scale.axis.log) {
-            add_log_ticks(&scale, X_TICK_PIXELS);
-        } else {
-            add_linear_ticks(&scale, linear_step(&scale, label_room(scale.to) + 8));
-        }
+        pad(&scale, 30, 40);
+        return scale;
     }
-    /* With few columns, the markers of equal values stand in a row, which needs room. */
-    double padding = CLAMP(0.35 * pixels / MAX(1, columns->len), 8, 40);
-    pad(&scale, padding, scale.axis.names ? 40 : padding);
+    /* The padding holds a marker, and most of the half of a label that stands beyond its tick. */
+    g_autoptr(GArray) columns = chart_columns(chart);
+    double most = scale_round_up(fmax(fabs(scale.to), 1e-9));
+    pad(&scale, 8, CLAMP(label_width(&scale, most) / 2 - 4, 8, pixels / 3));
+    add_x_ticks(&scale, columns, !scale.axis.per_panel && chart->kind != CHART_STEPS);
     return scale;
+}
+
+static void add_log_y_ticks(Scale *scale, double room)
+{
+    scale->from = 1 / scale_round_up(1 / scale->from);
+    scale->to = scale_round_up(scale->to);
+    add_log_ticks(scale, room);
+    if (scale->tick_count < 2) {
+        scale->tick_count = 0;
+        add_tick(scale, scale->from);
+        add_tick(scale, scale->to);
+    }
+}
+
+static void drop_every_other_tick(Scale *scale)
+{
+    scale->tick_count = (scale->tick_count + 1) / 2;
+    for (size_t i = 0; i < (size_t)scale->tick_count; i++) {
+        scale->ticks[i] = scale->ticks[2 * i];
+    }
 }
 
 Scale scale_of_y(const Chart *chart, const Panel *panel, double pixels)
 {
     Scale scale = fit(chart, panel, false, pixels);
     if (scale.axis.log) {
-        scale.from = 1 / scale_round_up(1 / scale.from);
-        scale.to = scale_round_up(scale.to);
-        add_log_ticks(&scale, Y_TICK_PIXELS);
+        add_log_y_ticks(&scale, chart->kind == CHART_BARS ? 56 : 0.7 * Y_TICK_PIXELS);
     } else {
         double step = linear_step(&scale, chart->kind == CHART_BARS ? 60 : Y_TICK_PIXELS);
         scale.to = ceil(scale.to / step - 1e-6) * step;
         scale.to += scale.to <= scale.from ? step : 0;
         add_linear_ticks(&scale, step);
-        if (scale.from == scale.axis.base && scale.ticks[0] - scale.from > step * 0.4) {
+        if (scale.tick_count < 2 && scale.from != scale.ticks[0]) {
+            scale.from = floor(scale.from / step) * step;
             add_tick(&scale, scale.from);
+        } else if (scale.ticks[0] - scale.axis.base > step * 0.45) {
+            add_tick(&scale, scale.axis.base);
         }
     }
-    if (chart->kind == CHART_LINES) {
-        pad(&scale, Y_PADDING, Y_PADDING);
+    if (chart->kind == CHART_LINES || chart->kind == CHART_STEPS || chart->boxes) {
+        double padding = fmin(Y_PADDING, pixels / 12);
+        pad(&scale, padding, padding);
+    }
+    if (chart->kind == CHART_BARS) {
+        gsl_sort(scale.ticks, 1, scale.tick_count);
+        while (!ticks_are_apart(&scale)) {
+            drop_every_other_tick(&scale);
+        }
     }
     return scale;
 }

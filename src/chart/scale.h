@@ -21,6 +21,9 @@ typedef struct {
 Scale scale_of_x(const Chart *chart, const Panel *panel, double pixels);
 Scale scale_of_y(const Chart *chart, const Panel *panel, double pixels);
 
+/* The width of the widest of its ticks' labels. */
+double scale_label_width(const Scale *scale);
+
 bool scale_can_show(const Scale *scale, double value);
 
 /* Between values and pixels from the axis's start. */

@@ -13,10 +13,12 @@ Command command_explain;
 Command command_gate;
 Command command_hunt;
 Command command_merge;
+Command command_plot;
 Command command_report;
 Command command_run;
 Command command_inspect;
 Command command_serve;
+Command command_table;
 Command command_trend;
 
 typedef struct {

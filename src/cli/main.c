@@ -23,6 +23,8 @@ static const struct {
     {"run", command_run, "Sweep a config; write results, charts and a report"},
     {"explain", command_explain, "Show one run: who holds what, and what moved"},
     {"report", command_report, "Redraw the summary, charts and report from stored results"},
+    {"plot", command_plot, "Draw any metric of stored results as a chart, fit to publish"},
+    {"table", command_table, "Print any metric of stored results as text, Markdown, LaTeX or CSV"},
     {"inspect", command_inspect, "Diagnose real groups, from a cluster or from pasted output"},
     {"gate", command_gate, "Fail if a new build of an assignor is slower or worse than the old"},
     {"compare", command_compare, "Show what changed between two stored results"},

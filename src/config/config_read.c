@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "config/config.h"
+#include "config/config_charts.h"
 #include "config/config_parts.h"
 #include "config/settings/settings_file.h"
 #include "config/shapes/shape_traffic.h"
@@ -365,7 +366,7 @@ static bool check_usable(const Config *config, const Node *root, GError **error)
 
 static bool read_keys(Config *config, const Node *root, const Override *overrides, GError **error)
 {
-    const char *names[G_N_ELEMENTS(KEYS) + 2] = {[G_N_ELEMENTS(KEYS)] = "current"};
+    const char *names[G_N_ELEMENTS(KEYS) + 3] = {[G_N_ELEMENTS(KEYS)] = "current", "charts"};
     for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
         names[k] = KEYS[k].name;
     }
@@ -391,7 +392,8 @@ static bool read_keys(Config *config, const Node *root, const Override *override
     return read_current(config, root, overrides, error) && check_usable(config, root, error) &&
            config_finish_shapes(root, config->shapes, config->concurrency, config->throughput,
                                 error) &&
-           config_check(config, root, error);
+           config_check(config, root, error) &&
+           config_check_charts(config, root, overrides != NULL, error);
 }
 
 Config *config_parse(const char *path, const char *text, const Override *overrides, GError **error)

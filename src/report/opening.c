@@ -8,6 +8,7 @@
 #include "report/capacity/advice_view.h"
 #include "report/page/answer.h"
 #include "report/sweep/best_by_size_table.h"
+#include "report/sweep/row_charts.h"
 
 enum {
     SHAPES_BESIDE_CHART = 6, /* With more, the overview takes the page's whole width. */
@@ -68,6 +69,9 @@ static void write_with_evidence(const Report *report, const ShapeReview *shape, 
         g_strdup_printf("The best on “%s”, by the number of %ss", shape->name, report->table->noun);
     view.evidence = (TitledTable){table, heading, note};
     answer_verdict(report->page, view.answer->verdict, view.tag);
+    if (view.answer == report->review->answer) {
+        row_charts_write_first_screen(report);
+    }
     answer_write_details(report->page, &view);
 }
 
@@ -129,6 +133,8 @@ static void write_several_shapes(const Report *report)
 void opening_write(const Report *report)
 {
     const Review *review = report->review;
+    /* These answers have a chart of their own beside them, so the config's charts follow. */
+    bool charts_follow = review->policies->len > 0 || review->lead->question == QUESTION_CAPACITY;
     if (review->policies->len > 0) {
         policy_report_write(report);
     } else if (review->shapes->len > 1) {
@@ -137,6 +143,9 @@ void opening_write(const Report *report)
         advice_write(report, review->lead->advice, client_tag(review), review->highlights);
     } else {
         write_with_evidence(report, review->lead, view_of_sweep(review));
+    }
+    if (charts_follow) {
+        row_charts_write_first_screen(report);
     }
 }
 

@@ -7,20 +7,13 @@
 #include "report/opening.h"
 #include "report/page/answer.h"
 #include "report/page/derived_output.h"
-#include "report/sweep/sections.h"
+#include "report/sweep/row_charts.h"
 #include "results/timeline.h"
 
 #define FINDINGS_NAME "findings.json"
 
 enum {
-    MAX_SHAPES_SHOWN = 100,
     MAX_SKIPPED_SHOWN = 40,
-};
-
-static ShapeSection *const SHAPE_SECTIONS[] = {
-    clock_charts_write,
-    timeline_charts_write,
-    shape_charts_write,
 };
 
 static void write_findings(const Report *report)
@@ -35,16 +28,9 @@ static void write_findings(const Report *report)
     }
 }
 
-/* A replay's figures on balance are only of its last moment, and not worth a chart. */
-static bool has_only_replays(const CellTable *table)
-{
-    return table->levels[KEY_EVENT]->len == 1 &&
-           event_is_replay(cell_event(table, table->cells->pdata[0]));
-}
-
 static void write_comparison(const Report *report)
 {
-    if (has_only_replays(report->table)) {
+    if (report_has_only_replays(report)) {
         return;
     }
     page_section(report->page, "The assignors side by side");
@@ -62,9 +48,10 @@ static void write_shape(const Report *report, const ShapeReview *shape)
         }
         comparison_write(report, shape->cells);
     }
-    for (size_t i = 0; report->charts && i < G_N_ELEMENTS(SHAPE_SECTIONS); i++) {
-        SHAPE_SECTIONS[i](report, shape->cells);
+    if (report->charts) {
+        timeline_charts_write(report, shape->cells);
     }
+    row_charts_write(report, PLACE_SHAPE, shape);
     if (one_of_several) {
         page_fold_end(report->page);
     }
@@ -73,14 +60,14 @@ static void write_shape(const Report *report, const ShapeReview *shape)
 static void write_shapes(const Report *report)
 {
     const GPtrArray *shapes = report->review->shapes;
-    if (has_only_replays(report->table)) {
+    if (report_has_only_replays(report)) {
         return;
     }
     page_section(report->page, shapes->len > 1 ? "Each shape, with its charts" : "Charts");
     page_note(report->page, "%s",
               report->charts && chart_folder_can_draw()
                   ? "Where assignors coincide, their colours and markers take turns along one "
-                    "line, or their markers stand in a row."
+                    "line. Under a chart is the command that redraws it, for you to change."
                   : "This report has no pictures. To draw them, run assignbench report on "
                     "this folder, with gnuplot installed.");
     for (guint i = 0; i < MIN(shapes->len, MAX_SHAPES_SHOWN); i++) {
@@ -207,9 +194,21 @@ bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const Report
     g_autoptr(ChartFolder) charts = chart_folder_new(charts_path, options->png, options->pdf);
     g_autoptr(Page) page = start_page(table, review->manifest);
     g_autofree Style *styles = styles_of_assignors(table->levels[KEY_ASSIGNOR]);
-    Report report = {
-        review->manifest, table,           review, styles, page, options->no_charts ? NULL : charts,
-        sweep->capacity,  sweep->timelines};
+    Report report = {review->manifest,
+                     table,
+                     review,
+                     styles,
+                     page,
+                     options->no_charts ? NULL : charts,
+                     sweep->capacity,
+                     sweep->timelines,
+                     NULL};
+    g_autoptr(GPtrArray) row_charts =
+        report.charts ? row_charts_draw(&report, sweep->folder, output->folder, error) : NULL;
+    if (report.charts && !row_charts) {
+        return false;
+    }
+    report.row_charts = row_charts;
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++) {
         SECTIONS[i](&report);
     }

@@ -12,7 +12,7 @@
 #include "results/sample.h"
 
 /* GSL finds this by iteration, and nearly every sample in a sweep has the same size. */
-static double t_for_95_percent(size_t count)
+double t_for_95_percent(size_t count)
 {
     static _Thread_local size_t known_count;
     static _Thread_local double known_t;

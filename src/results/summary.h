@@ -26,6 +26,9 @@ typedef struct {
     Statistics metrics[METRIC_COUNT]; /* Over the runs that were ok. */
 } CellSummary;
 
+/* The multiple of a mean's standard error that gives a 95% interval, for at least 2 values. */
+double t_for_95_percent(size_t count);
+
 /* Sorts the values. */
 Statistics statistics_of(double *values, size_t count);
 

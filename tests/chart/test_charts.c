@@ -66,40 +66,40 @@ static void gives_each_algorithm_a_panel_when_programs_are_compared(G_GNUC_UNUSE
         }
     }
     g_free(fixture_report(""));
-    g_autofree char *data = chart_file("even-runtime.dat");
+    g_autofree char *data = chart_file("even-runtime.csv");
     g_autofree char *svg = chart_file("even-runtime.svg");
-    assert_int_equal(count_matches("^# sticky: ", data), 3);
-    assert_int_equal(count_matches(">kafka, slope 2.00<", svg), 1);
-    assert_int_equal(count_matches(">franz, slope 1.00<", svg), 2);
-    assert_int_equal(count_matches(">built-in, slope 1.00<", svg), 3);
+    assert_int_equal(count_matches("^sticky,", data), 6);
+    assert_int_equal(count_matches(">slope 2.00<", svg), 1);
+    assert_int_equal(count_matches(">slope 1.00<", svg), 6);
 }
 
-/* The last column of the data is where each marker is drawn. */
-static void coinciding_assignors_each_get_markers_of_their_own(G_GNUC_UNUSED void **state)
+/* The script's mask for a series has an x for each point that gets a marker. */
+static void coinciding_assignors_take_turns_with_their_markers(G_GNUC_UNUSED void **state)
 {
     static const char *const NAMES[] = {"range", "roundrobin", "sticky", "uniform", "optimal"};
-    static const int COUNTS[] = {2, 16, 300};
+    static const int COUNTS[] = {16, 300};
     for (size_t c = 0; c < G_N_ELEMENTS(COUNTS); c++) {
         fixture_begin("Alike");
         for (int n = 1; n <= COUNTS[c]; n++) {
             for (size_t a = 0; a < G_N_ELEMENTS(NAMES); a++) {
-                fixture_run("consumers=%d|assignor=%s|idle=%d", n, NAMES[a], n);
+                fixture_run("consumers=%d|assignor=%s|idle=%d", n, NAMES[a], 100 + n);
             }
         }
         g_free(fixture_report(""));
-        g_autofree char *data = chart_file("even-idle.dat");
-        g_auto(GStrv) blocks = g_strsplit(data, "\n\n\n", -1);
-        g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        assert_int_equal(g_strv_length(blocks), G_N_ELEMENTS(NAMES));
-        for (char **block = blocks; *block; block++) {
-            guint before = g_hash_table_size(places);
-            g_auto(GStrv) rows = g_strsplit(g_strchomp(*block), "\n", -1);
-            for (char **row = rows; *row; row++) {
-                if (**row != '#' && !g_str_has_suffix(*row, "nan")) {
-                    assert_true(g_hash_table_add(places, g_strdup(*row)));
-                }
+        g_autofree char *script = chart_file("even-idle.gp");
+        g_auto(GStrv) layers = g_strsplit(script, "using 3:(marked('", -1);
+        assert_int_equal(g_strv_length(layers), 1 + G_N_ELEMENTS(NAMES));
+        int markers[G_N_ELEMENTS(NAMES)] = {0};
+        for (int point = 0; point < COUNTS[c]; point++) {
+            int here = 0;
+            for (size_t a = 0; a < G_N_ELEMENTS(NAMES); a++) {
+                here += layers[1 + a][point] == 'x';
+                markers[a] += layers[1 + a][point] == 'x';
             }
-            assert_true(g_hash_table_size(places) >= before + 2);
+            assert_true(here <= 1);
+        }
+        for (size_t a = 0; a < G_N_ELEMENTS(NAMES); a++) {
+            assert_true(markers[a] >= 3);
         }
     }
 }
@@ -112,12 +112,12 @@ static void counts_have_whole_ticks_and_a_band_over_seeds(G_GNUC_UNUSED void **s
     fixture_run("consumers=2|assignor=range|event=join|seed=2|moved=1|moved_min=1");
     g_free(fixture_report(""));
     g_autofree char *svg = chart_file("even-moved.svg");
-    g_autofree char *data = chart_file("even-moved.dat");
+    g_autofree char *data = chart_file("even-moved.csv");
     assert_int_equal(count_matches("<text>[0-9]+<", svg), 4);
     assert_int_equal(count_matches("<text>[0-9]+\\.", svg), 0);
     assert_contains(svg, ">moved (partitions)<");
-    assert_contains(data, "\n2 0.5 0 1 ");
-    assert_contains(data, "# join: moved_min");
+    assert_contains(data, ",range,2,0.5,0,1\n");
+    assert_contains(data, ",fewest moves possible,2,1,,\n");
 }
 
 static void one_consumer_count_gives_bars(G_GNUC_UNUSED void **state)
@@ -128,7 +128,7 @@ static void one_consumer_count_gives_bars(G_GNUC_UNUSED void **state)
     g_free(fixture_report(""));
     g_autofree char *svg = chart_file("even-imbalance.svg");
     g_autofree char *runtime = chart_file("even-runtime.svg");
-    assert_contains(svg, "With 3 consumers.");
+    assert_contains(svg, "3 consumers.");
     assert_contains(svg, ">1.23<");
     assert_lacks(runtime, "slope");
     assert_false(file_exists("results/charts/even-heat-map.svg"));
@@ -143,7 +143,7 @@ static void a_metric_that_is_always_zero_gets_a_sentence(G_GNUC_UNUSED void **st
     g_autofree char *page = fixture_report("");
     assert_contains(page, "Idle members: always 0, and so not drawn.");
     assert_contains(page, "Assignor runtime: always 0, and so not drawn.");
-    assert_int_equal(count_matches("<img ", page), 3);
+    assert_int_equal(count_matches("<img ", page), 4);
 }
 
 static void identical_scenarios_share_a_panel(G_GNUC_UNUSED void **state)
@@ -157,10 +157,10 @@ static void identical_scenarios_share_a_panel(G_GNUC_UNUSED void **state)
                     i % 3 == 2 ? 2 + is_static : 1);
     }
     g_free(fixture_report(""));
-    g_autofree char *data = chart_file("even-idle.dat");
-    assert_int_equal(count_matches(": range$", data), 3);
-    assert_contains(data, "# start and rebalance: range");
-    assert_contains(data, "# crash · static: range");
+    g_autofree char *data = chart_file("even-idle.csv");
+    assert_int_equal(count_matches(",range,2,", data), 3);
+    assert_contains(data, "\nstart and rebalance,range,");
+    assert_contains(data, "\ncrash · static,range,");
 }
 
 static void panels_of_like_height_share_a_scale(G_GNUC_UNUSED void **state)
@@ -184,7 +184,7 @@ int main(void)
         scratch_test(marks_timeouts_and_keeps_them_out_of_the_fit),
         scratch_test(draws_a_sweep_in_which_every_run_failed),
         scratch_test(gives_each_algorithm_a_panel_when_programs_are_compared),
-        scratch_test(coinciding_assignors_each_get_markers_of_their_own),
+        scratch_test(coinciding_assignors_take_turns_with_their_markers),
         scratch_test(counts_have_whole_ticks_and_a_band_over_seeds),
         scratch_test(one_consumer_count_gives_bars),
         scratch_test(a_metric_that_is_always_zero_gets_a_sentence),

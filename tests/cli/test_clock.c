@@ -62,9 +62,9 @@ static void the_report_draws_the_clock_from_results_alone(G_GNUC_UNUSED void **s
     assert_contains(html, "Lag never drains");
     assert_contains(html, "Timeline: crash · settings a &lt;b&gt;");
     assert_lacks(html, "a <b>");
-    g_autofree char *lanes = read_text("out/charts/s-timeline-crash-quick.dat");
+    g_autofree char *lanes = read_text("out/charts/s-timeline-crash-quick.csv");
     assert_contains(lanes, "uniform: 1 rebalance (seed ");
-    assert_contains(lanes, ": down\n");
+    assert_contains(lanes, ",down,");
     g_autofree char *pause = read_text("out/charts/s-pause-crash.gp");
     assert_contains(pause, "partition-seconds");
 }
@@ -156,15 +156,15 @@ static void the_recommendation_allows_for_overhead_and_pause(G_GNUC_UNUSED void 
     assert_true(g_regex_match_simple(",quick,uniform,ok,.,2,", table, 0, 0));
 }
 
-static void the_report_changes_one_thing_at_a_time(G_GNUC_UNUSED void **state)
+static void the_report_shows_the_pause_with_each_remedy(G_GNUC_UNUSED void **state)
 {
     run_config(SMALL "consumers: 3\nevents: rolling-restart\nmembership: [dynamic, static]\n", "");
-    g_autofree char *bars = read_text("out/charts/s-remedies-rolling-restart.dat");
-    assert_contains(bars, "range, dynamic: a <b>");
-    assert_contains(bars, "with uniform: quick");
+    g_autofree char *bars = read_text("out/charts/s-remedies-rolling-restart.csv");
+    assert_contains(bars, "range · dynamic,a <b>,");
+    assert_contains(bars, "uniform · dynamic,quick,");
     /* Twelve partitions each pause for one restart, of 20 s or of 2 s, and two round trips. */
-    assert_true(g_regex_match_simple("with static members: a <b>\n.*\n0 240\\.12 ", bars, 0, 0));
-    assert_true(g_regex_match_simple("with static members: quick\n.*\n1 24\\.12 ", bars, 0, 0));
+    assert_contains(bars, "range · static,a <b>,3,240.12,");
+    assert_contains(bars, "range · static,quick,3,24.12,");
     g_autofree char *html = read_text("out/report.html");
     assert_contains(html, ">restart_s=2<");
     assert_contains(html, ">restart_s=20<");
@@ -241,7 +241,7 @@ int main(void)
         scratch_test(explain_takes_a_configs_only_event_and_membership),
         scratch_test(the_log_counts_consumers_and_not_their_attempts),
         scratch_test(the_recommendation_allows_for_overhead_and_pause),
-        scratch_test(the_report_changes_one_thing_at_a_time),
+        scratch_test(the_report_shows_the_pause_with_each_remedy),
         scratch_test(external_assignors_run_on_the_clock),
         scratch_test(the_study_shows_each_remedy),
         scratch_test(only_the_one_deploy_move_from_range_fails),

@@ -65,15 +65,16 @@ static void a_peak_plan_has_every_scale_the_lines_to_paste_and_today(G_GNUC_UNUS
     assert_exit(run_shell("cd out/charts && ! grep -iL today *.svg | grep ."), 0, NULL);
 }
 
-/* The last column of the data is the grade of colour. */
 static void the_heat_map_tells_a_near_miss_from_a_disaster(G_GNUC_UNUSED void **state)
 {
     finished_free(sweep(PEAK));
-    g_autofree char *cells = read_text("out/charts/a-topic-size.dat");
-    assert_contains(cells, " 12 60 1\n");
-    assert_contains(cells, " 6 120 3\n");
-    assert_contains(cells, " 4 180 4\n");
-    assert_contains(cells, " 12 360 5\n");
+    g_autofree char *cells = read_text("out/charts/a-topic-size.csv");
+    g_autofree char *script = read_text("out/charts/a-topic-size.gp");
+    assert_contains(cells, ",12,60,");
+    assert_contains(cells, ",6,120,");
+    assert_contains(cells, ",4,180,");
+    assert_contains(cells, ",12,360,");
+    assert_contains(script, "($4>100)+($4>150)+($4>300))"); /* The grade of colour. */
 }
 
 static void todays_assignor_is_kept_unless_another_is_better(G_GNUC_UNUSED void **state)

@@ -265,8 +265,8 @@ static void the_stored_results_are_enough_to_redraw_everything(G_GNUC_UNUSED voi
     g_autofree char *load = read_text("o/charts/a-utilisation.svg");
     assert_contains(load, "target 70%");
     assert_contains(load, ">range: 4 pods<");
-    g_autofree char *growth = read_text("o/charts/a-growth.dat");
-    assert_contains(growth, "\n1 2 2 2 1\n2 4 4 4 2\n");
+    g_autofree char *growth = read_text("o/charts/a-growth.csv");
+    assert_true(g_regex_match_simple(",range,1,2,.*\n.*,range,2,4,", growth, 0, 0));
 }
 
 /* A full batch takes a tenth longer for its overhead. */

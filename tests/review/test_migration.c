@@ -146,7 +146,7 @@ static void a_large_surge_shows_replacements_and_no_outage(G_GNUC_UNUSED void **
     assert_int_equal(members_that("start"), 32);
     g_autoptr(Finished) script = run_shell("cat out/charts/*timeline*.gp");
     assert_contains(script->out, "uniform (today)");
-    g_autoptr(Finished) data = run_shell("cat out/charts/*timeline*.dat");
+    g_autoptr(Finished) data = run_shell("cat out/charts/*timeline*.csv");
     assert_contains(data->out, "paused");
     assert_lacks(data->out, "down");
 }

@@ -52,7 +52,7 @@ static char *times_pattern(const char *runs)
 
 static char *figures_of(const char *path)
 {
-    if (!g_str_has_suffix(path, ".csv")) {
+    if (!g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, "-runtime.csv")) {
         return g_strdup("");
     }
     g_autofree char *text = read_text(path);

@@ -172,13 +172,15 @@ Chart *policy_frontier_chart(const PolicyAdvice *advice)
     chart->y = (Axis){.label = "longest wait (s)", .log = true};
     Panel *panel = chart_add_panel(chart, "");
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Point));
-    add_cloud(panel_add_series(panel, "a scaler", (Style){ADVISED_COLOUR, MARKER_CIRCLE, 1, false}),
-              tried, true, false, all);
     add_cloud(
-        panel_add_series(panel, "a scaler that flaps", (Style){"#7B8794", MARKER_CROSS, 0, false}),
-        tried, true, true, all);
-    add_cloud(panel_add_series(panel, "a fixed count", (Style){"#009E73", MARKER_SQUARE, 0, false}),
-              tried, false, false, all);
+        panel_add_series(panel, "a scaler", (Style){ADVISED_COLOUR, MARKER_CIRCLE, .variant = 1}),
+        tried, true, false, all);
+    add_cloud(panel_add_series(panel, "a scaler that flaps",
+                               (Style){"#7B8794", MARKER_CROSS, .variant = 0}),
+              tried, true, true, all);
+    add_cloud(
+        panel_add_series(panel, "a fixed count", (Style){"#009E73", MARKER_SQUARE, .variant = 0}),
+        tried, false, false, all);
     Series *frontier = panel_add_series(panel, "frontier", GUIDE_STYLE);
     g_array_sort(all, by_cost);
     double shortest = INFINITY;

@@ -17,6 +17,7 @@ typedef struct {
     char *svg_path;
     char *description;
     char *caption;
+    char *command; /* NULL if it has none. */
     bool is_key;
     bool embedded;
 } PageFigure;
@@ -33,6 +34,7 @@ static void figure_clear(void *data)
     g_free(figure->svg_path);
     g_free(figure->description);
     g_free(figure->caption);
+    g_free(figure->command);
 }
 
 Page *page_new(const char *title, const char *subtitle)
@@ -125,22 +127,22 @@ void page_table(Page *page, const Table *table)
     table_append_to(page->markup, table, TABLE_HTML);
 }
 
-static void add_figure(Page *page, const char *svg_path, const char *description,
-                       const char *caption, bool is_key)
+void page_plot_figure(Page *page, const char *svg_path, const char *description,
+                      const char *caption, const char *command, bool is_key)
 {
     PageFigure figure = {page->markup->len, g_strdup(svg_path), g_strdup(description),
-                         g_strdup(caption), .is_key = is_key};
+                         g_strdup(caption), g_strdup(command),  .is_key = is_key};
     g_array_append_val(page->figures, figure);
 }
 
 void page_figure(Page *page, const char *svg_path, const char *description, const char *caption)
 {
-    add_figure(page, svg_path, description, caption, false);
+    page_plot_figure(page, svg_path, description, caption, NULL, false);
 }
 
 void page_key_figure(Page *page, const char *svg_path, const char *description, const char *caption)
 {
-    add_figure(page, svg_path, description, caption, true);
+    page_plot_figure(page, svg_path, description, caption, NULL, true);
 }
 
 /* Embeds the key figures, or the others, in order until one does not fit in `room` bytes. */
@@ -170,8 +172,11 @@ static void append_figure(GString *text, const PageFigure *figure)
                         "<figure><div class=\"scroll\"><img src=\"data:image/svg+xml;base64,");
         g_string_append(text, encoded);
         end = g_markup_printf_escaped(
-            "\" alt=\"%s\"></div><figcaption>%s <i>%s</i></figcaption></figure>\n",
-            figure->description, figure->caption, file);
+            figure->command
+                ? "\" alt=\"%s\"></div><figcaption>%s<pre "
+                  "class=\"redraw\">%s</pre></figcaption></figure>\n"
+                : "\" alt=\"%s\"></div><figcaption>%s <i>%s</i></figcaption></figure>\n",
+            figure->description, figure->caption, figure->command ? figure->command : file);
     } else if (g_file_test(figure->svg_path, G_FILE_TEST_EXISTS)) {
         end = g_markup_printf_escaped("<p class=\"linked\"><a href=\"charts/%s\">%s</a></p>\n",
                                       file, figure->description);

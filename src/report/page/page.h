@@ -40,6 +40,10 @@ void page_figure(Page *page, const char *svg_path, const char *description, cons
 void page_key_figure(Page *page, const char *svg_path, const char *description,
                      const char *caption);
 
+/* A figure with the command that redraws it. */
+void page_plot_figure(Page *page, const char *svg_path, const char *description,
+                      const char *caption, const char *command, bool is_key);
+
 bool page_write(Page *page, const char *path, GError **error);
 
 #endif

@@ -1,14 +1,12 @@
-/* What events cost on the clock: a table at one group size, and charts against group size. */
+/* What events cost on the clock: a table at one group size. */
 #include <math.h>
 
 #include "io/words.h"
-#include "report/sweep/metric_chart.h"
+#include "report/sweep/row_charts.h"
 #include "review/common/clock_error.h"
 
 enum {
     MAX_ROWS = 120,
-    MAX_EVENTS_CHARTED = 8,
-    WIDE_RANGE = 25,
 };
 
 /* The keys that can tell an event's rows apart. */
@@ -19,34 +17,13 @@ static const Metric COLUMNS[] = {METRIC_REBALANCES, METRIC_DURATION_S, METRIC_PA
                                  METRIC_PEAK_LAG,   METRIC_DRAIN_S,    METRIC_EVICTIONS,
                                  METRIC_REPROCESSED};
 
-static const MetricChart CHARTS[] = {
-    {
-        .metric = METRIC_PAUSED_PARTITION_S,
-        .file = "pause",
-        .title = "Pause",
-        .y = {.label = "paused (partition-seconds)"},
-        .max_panels = 12,
-        .reading = "Seconds for which nobody could consume a partition, summed over partitions.",
-    },
-    {
-        .metric = METRIC_PEAK_LAG,
-        .file = "peak-lag",
-        .title = "Peak lag",
-        .y = {.label = "peak lag (records)"},
-        .max_panels = 12,
-        .reading = "The most records that were unprocessed at one time, in the whole group. It "
-                   "includes the batches in hand, so it is above 0 even at rest.",
-    },
-};
-
-/* One event's cells, in the table's order; of one consumer count unless that is 0. */
+/* One event's cells, in the table's order, at one consumer count. */
 static GPtrArray *select_cells(Span shape, guint event, uint32_t consumers)
 {
     GPtrArray *cells = g_ptr_array_new();
     for (size_t i = 0; i < shape.count; i++) {
         const Cell *cell = shape.cells[i];
-        if (cell->at[KEY_EVENT] == event &&
-            (consumers == 0 || cell->at[KEY_CONSUMERS] == consumers)) {
+        if (cell->at[KEY_EVENT] == event && cell->at[KEY_CONSUMERS] == consumers) {
             g_ptr_array_add(cells, (void *)cell);
         }
     }
@@ -173,7 +150,7 @@ void clock_costs_write(const Report *report)
     page_section(report->page, "What each event costs");
     write_settings(report);
     write_trust(report);
-    remedy_charts_write(report);
+    row_charts_write(report, PLACE_REMEDIES, NULL);
     guint rows = write_tables(report);
     page_markup(
         report->page,
@@ -185,39 +162,4 @@ void clock_costs_write(const Report *report)
         "lag</b> and "
         "<b>reprocessed</b> are records.</p>\n",
         rows > MAX_ROWS ? "; summary.csv has the other rows" : "");
-}
-
-/* One storm would flatten every other line on a linear axis. Bars stay linear. */
-static bool wants_log_axis(const GPtrArray *cells, Metric metric)
-{
-    Figure range = {.low = NAN, .high = NAN};
-    bool has_lines = false;
-    for (guint i = 0; i < cells->len; i++) {
-        const Cell *cell = cells->pdata[i];
-        range.low = fminf(range.low, cell_figure(cell, metric).centre);
-        range.high = fmaxf(range.high, cell_figure(cell, metric).high);
-        has_lines |= cell->at[KEY_CONSUMERS] != ((const Cell *)cells->pdata[0])->at[KEY_CONSUMERS];
-    }
-    return has_lines && range.low > 0 && range.high > WIDE_RANGE * range.low;
-}
-
-/* A chart per event, so that its panels can share a scale. */
-void clock_charts_write(const Report *report, Span shape)
-{
-    guint events = cell_table_is_clocked(report->table) ? report->table->levels[KEY_EVENT]->len : 0;
-    for (guint e = 0; e < MIN(events, MAX_EVENTS_CHARTED); e++) {
-        g_autoptr(GPtrArray) cells = select_cells(shape, e, 0);
-        for (size_t c = 0; c < G_N_ELEMENTS(CHARTS) && cells->len > 0; c++) {
-            MetricChart spec = CHARTS[c];
-            spec.event = report->table->levels[KEY_EVENT]->pdata[e];
-            g_autofree char *file = g_strjoin(" ", spec.file, spec.event, NULL);
-            spec.file = file;
-            spec.y.log = wants_log_axis(cells, spec.metric);
-            metric_chart_write(report, span_of(cells), &spec);
-        }
-    }
-    if (events > MAX_EVENTS_CHARTED) {
-        page_note(report->page, "Pause and peak lag are drawn for the first %d of %u events.",
-                  MAX_EVENTS_CHARTED, events);
-    }
 }

@@ -1,12 +1,22 @@
 #include "report/sweep/sections.h"
 
+#include "plot/plot_words.h"
 #include "protocol/descriptor.h"
 
 const char *report_shape_text(const Report *report, Span shape)
 {
     const char *text =
         notes_find(report->manifest->shapes, cell_key(report->table, shape.cells[0], KEY_SHAPE));
-    return text ? text : "";
+    bool is_resized = *cell_key(report->table, shape.cells[0], KEY_TOPIC_SIZE) != '\0';
+    g_autofree char *words = plot_words_shape(text ? text : "", is_resized);
+    return g_intern_string(words);
+}
+
+bool report_has_only_replays(const Report *report)
+{
+    const CellTable *table = report->table;
+    return table->levels[KEY_EVENT]->len == 1 &&
+           event_is_replay(cell_event(table, table->cells->pdata[0]));
 }
 
 Style report_style(const Report *report, const char *assignor)

@@ -1,12 +1,11 @@
-/* What the parts of a sweep's report share. A new part needs a row in one of the two tables in
- * report.c. */
+/* What the parts of a sweep's report share. A new part needs a row in the table in report.c. */
 #ifndef REPORT_SWEEP_SECTIONS_H
 #define REPORT_SWEEP_SECTIONS_H
 
 #include <stdio.h>
 
 #include "chart/chart_folder.h"
-#include "report/page/assignor_style.h"
+#include "plot/assignor_style.h"
 #include "report/page/page.h"
 #include "results/cell_table.h"
 #include "results/manifest.h"
@@ -15,15 +14,20 @@
 
 #define TODAY_SUFFIX " (today)"
 
+enum {
+    MAX_SHAPES_SHOWN = 100,
+};
+
 typedef struct {
     const Manifest *manifest;
     const CellTable *table;
     const Review *review;
     const Style *styles; /* By assignor, in the order of the table's levels. */
     Page *page;
-    ChartFolder *charts;        /* NULL if no charts are wanted. */
-    const Capacity *capacity;   /* NULL without both traffic and throughput. */
-    const GPtrArray *timelines; /* See results/timeline.h. */
+    ChartFolder *charts;         /* NULL if no charts are wanted. */
+    const Capacity *capacity;    /* NULL without both traffic and throughput. */
+    const GPtrArray *timelines;  /* See results/timeline.h. */
+    const GPtrArray *row_charts; /* See row_charts.h. NULL if no charts are wanted. */
 } Report;
 
 /* Starts its own page_section(), or writes nothing if it has nothing to say. */
@@ -32,16 +36,11 @@ typedef void Section(const Report *report);
 Section clock_costs_write;
 Section failures_write;
 
-/* Within the clock's section: the pause of each event, with one thing changed at a time. */
-void remedy_charts_write(const Report *report);
+/* Writes about the cells of one shape, under that shape's heading. It needs a chart folder. */
+void timeline_charts_write(const Report *report, Span shape);
 
-/* Writes about the cells of one shape, under that shape's heading. Called only with a chart folder.
- */
-typedef void ShapeSection(const Report *report, Span shape);
-
-ShapeSection clock_charts_write;
-ShapeSection timeline_charts_write;
-ShapeSection shape_charts_write;
+/* A replay's figures on balance are only of its last moment, and not worth a table or a chart. */
+bool report_has_only_replays(const Report *report);
 
 /* "3 topics of 5 partitions", or "" if the manifest does not say. */
 const char *report_shape_text(const Report *report, Span shape);

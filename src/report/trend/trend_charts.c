@@ -2,7 +2,7 @@
 
 #include "chart/scale.h"
 #include "io/text.h"
-#include "report/page/assignor_style.h"
+#include "plot/assignor_style.h"
 #include "report/regression/verdict_words.h"
 #include "report/trend/trend_report.h"
 
