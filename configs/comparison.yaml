@@ -1,7 +1,7 @@
 # Every assignor across group sizes, on the shapes and events that set them apart.
 title: Assignors across group sizes
 shapes:
-  even: 10x48                 # equal topics, as stream joins need
+  equal: 10x48                # equal topics, as stream joins need
   drawn: 20x4..64             # each topic's size is drawn per seed
   mixed:
     topics: 20x24
