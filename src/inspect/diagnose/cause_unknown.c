@@ -65,38 +65,10 @@ typedef struct {
     CommonRemedy common_remedy;
 } Gap;
 
-static Gap find_gap(const Examination *exam)
+/* The lag can be seen on every partition, but not why there is a backlog. */
+static Gap find_gap_in_rates(const Examination *exam)
 {
     const RealGroup *group = exam->group;
-    if (snapshots_look_reversed(group)) {
-        return (Gap){"order", "The snapshots seem to be in the wrong order",
-                     .remedy = "Name the older file first."};
-    }
-    if (group->total_lag == NO_NUMBER || group->row_count == 0) {
-        bool uncommitted = group->row_count > 0 && shows_offsets(group);
-        return uncommitted
-                   ? (Gap){"commits",
-                           "The group has committed no offsets, so its lag cannot be seen",
-                           .remedy =
-                               "Look again once it has had records to commit. If it keeps its "
-                               "offsets elsewhere, measure its lag there."}
-                   : (Gap){"lag", "The input does not show the lag of any partition",
-                           .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
-    }
-    if (group->member_count == NOT_SHOWN && group->has_owners &&
-        (isnan(group->produced) || group->had_owners)) {
-        return (Gap){"state", "The group is either empty or rebalancing",
-                     .remedy = "Add the output of kafka-consumer-groups --describe --state."};
-    }
-    if (any_row(exam, lacks_log_end)) {
-        return (Gap){"log-ends", "Some partitions show no log end, so their lag cannot be seen",
-                     .remedy = "Check that they have a leader, with kafka-topics --describe "
-                               "--unavailable-partitions, and that it can be reached."};
-    }
-    if (any_row(exam, fills_without_commits)) {
-        return (Gap){"commits", "Records arrive on partitions where nothing was ever committed",
-                     .remedy = "Read the log of their owner: it may be stuck on the first record."};
-    }
     if (group->snapshots < 2) {
         return (Gap){"second-snapshot",
                      "There is a backlog, but one snapshot cannot tell slow from stuck",
@@ -138,6 +110,41 @@ static Gap find_gap(const Examination *exam)
             "Either the members are just at their limit, or they commit late or delay records "
             "on purpose. Check their CPU and commit interval, and take snapshots ten minutes "
             "apart, with --interval 600."};
+}
+
+static Gap find_gap(const Examination *exam)
+{
+    const RealGroup *group = exam->group;
+    if (snapshots_look_reversed(group)) {
+        return (Gap){"order", "The snapshots seem to be in the wrong order",
+                     .remedy = "Name the older file first."};
+    }
+    if (group->total_lag == NO_NUMBER || group->row_count == 0) {
+        bool uncommitted = group->row_count > 0 && shows_offsets(group);
+        return uncommitted
+                   ? (Gap){"commits",
+                           "The group has committed no offsets, so its lag cannot be seen",
+                           .remedy =
+                               "Look again once it has had records to commit. If it keeps its "
+                               "offsets elsewhere, measure its lag there."}
+                   : (Gap){"lag", "The input does not show the lag of any partition",
+                           .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
+    }
+    if (group->member_count == NOT_SHOWN && group->has_owners &&
+        (isnan(group->produced) || group->had_owners)) {
+        return (Gap){"state", "The group is either empty or rebalancing",
+                     .remedy = "Add the output of kafka-consumer-groups --describe --state."};
+    }
+    if (any_row(exam, lacks_log_end)) {
+        return (Gap){"log-ends", "Some partitions show no log end, so their lag cannot be seen",
+                     .remedy = "Check that they have a leader, with kafka-topics --describe "
+                               "--unavailable-partitions, and that it can be reached."};
+    }
+    if (any_row(exam, fills_without_commits)) {
+        return (Gap){"commits", "Records arrive on partitions where nothing was ever committed",
+                     .remedy = "Read the log of their owner: it may be stuck on the first record."};
+    }
+    return find_gap_in_rates(exam);
 }
 
 static void say_backlog(const Examination *exam, Finding *cause)
