@@ -68,7 +68,7 @@ static void output_does_not_depend_on_the_locale(G_GNUC_UNUSED void **state)
         skip(); /* It takes Debian's locales package. */
     }
     write_text("sweep.yaml", CONFIG);
-    assert_exit(run_shell("set -e; LC_ALL=C \"$AB\" run sweep.yaml -o plain; cp -r plain redrawn;"
+    assert_exit(run_shell("set -e; LC_ALL=C \"$AB\" run sweep.yaml -o redrawn; cp -r redrawn plain;"
                           "LC_ALL=C \"$AB\" report redrawn >said;"
                           "export LOCPATH=$PWD:/usr/lib/locale LC_ALL=tr;"
                           "\"$AB\" run sweep.yaml -o local; \"$AB\" report redrawn | cmp - said;"

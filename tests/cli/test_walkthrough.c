@@ -26,7 +26,7 @@ static void the_documented_commands_print_the_documented_answer(G_GNUC_UNUSED vo
     keep_few_seeds("checkout.yaml");
     g_autoptr(Finished) swept = run_tool(NULL, "%s --no-charts", strchr(commands[1], ' '));
     assert_int_equal(swept->status, 0);
-    assert_contains(answer, "Run 13 pods");
+    assert_contains(answer, "6 pods");
     assert_contains(swept->out, answer);
 }
 

@@ -15,5 +15,6 @@ static void abort_on_complaint(G_GNUC_UNUSED const char *domain, GLogLevelFlags 
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
 {
     g_log_set_default_handler(abort_on_complaint, NULL);
+    g_set_application_name("assignbench");
     return 0;
 }
