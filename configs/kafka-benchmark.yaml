@@ -1,27 +1,47 @@
-# The grid of Kafka's own assignor benchmarks: 100 to 10,000 members, 5 to 50 partitions for each,
-# 10 to 1,000 topics, and the same subscriptions or five disjoint buckets. 100 members with 5
-# partitions each cannot fill 1,000 topics, so those cells are skipped.
-# Add --timing for runtimes to quote.
+# The grid of Kafka's ConsumerAssignorBenchmark (apache/kafka pull request 23491), for the broker's
+# two assignors. Add --timing for runtimes to quote. It differs from Kafka's in these ways:
+# - `consumers` counts the members before the event, where Kafka counts them after it.
+# - add-partitions:1 grows every topic, where Kafka grows one in ten.
+# - Neither assignor reads racks, so only one shape has them.
+# - 10,000 partitions are too few for 10,000 topics in tiers, so those shapes are left out.
+# - Two members read two of the five sets of topics, where Kafka makes two sets.
 title: Kafka's benchmark grid
-consumers: [100, 500, 1000, 5000, 10000]
-events: [start, join]
-seeds: 5
-shapes:
-  10-topics-5-each: 10x*5
-  10-topics-10-each: 10x*10
-  10-topics-50-each: 10x*50
-  100-topics-5-each: 100x*5
-  100-topics-10-each: 100x*10
-  100-topics-50-each: 100x*50
-  1000-topics-5-each: 1000x*5
-  1000-topics-10-each: 1000x*10
-  1000-topics-50-each: 1000x*50
-  10-topics-5-each-buckets: {topics: 10x*5, subscriptions: "buckets:5"}
-  10-topics-10-each-buckets: {topics: 10x*10, subscriptions: "buckets:5"}
-  10-topics-50-each-buckets: {topics: 10x*50, subscriptions: "buckets:5"}
-  100-topics-5-each-buckets: {topics: 100x*5, subscriptions: "buckets:5"}
-  100-topics-10-each-buckets: {topics: 100x*10, subscriptions: "buckets:5"}
-  100-topics-50-each-buckets: {topics: 100x*50, subscriptions: "buckets:5"}
-  1000-topics-5-each-buckets: {topics: 1000x*5, subscriptions: "buckets:5"}
-  1000-topics-10-each-buckets: {topics: 1000x*10, subscriptions: "buckets:5"}
-  1000-topics-50-each-buckets: {topics: 1000x*50, subscriptions: "buckets:5"}
+consumers: [2, 20, 1000, 5000, 10000]
+assignors: [server-range, uniform]
+events: [start, rebalance, join, "join:10%", leave, "leave:10%", "add-partitions:1"]
+seeds: 3
+shapes: # Named by their topics and partitions.
+  10-10k: 10000/10
+  10-10k-tiered: 10000/10 tiered
+  10-100k: 100000/10
+  10-100k-tiered: 100000/10 tiered
+  1k-10k: 10000/1000
+  1k-10k-tiered: 10000/1000 tiered
+  1k-100k: 100000/1000
+  1k-100k-tiered: 100000/1000 tiered
+  10k-10k: 10000/10000
+  10k-100k: 100000/10000
+  10k-100k-tiered: 100000/10000 tiered
+  10-10k-disjoint: {topics: 10000/10, subscriptions: "buckets:5"}
+  10-10k-tiered-disjoint: {topics: 10000/10 tiered, subscriptions: "buckets:5"}
+  10-100k-disjoint: {topics: 100000/10, subscriptions: "buckets:5"}
+  10-100k-tiered-disjoint: {topics: 100000/10 tiered, subscriptions: "buckets:5"}
+  1k-10k-disjoint: {topics: 10000/1000, subscriptions: "buckets:5"}
+  1k-10k-tiered-disjoint: {topics: 10000/1000 tiered, subscriptions: "buckets:5"}
+  1k-100k-disjoint: {topics: 100000/1000, subscriptions: "buckets:5"}
+  1k-100k-tiered-disjoint: {topics: 100000/1000 tiered, subscriptions: "buckets:5"}
+  10k-10k-disjoint: {topics: 10000/10000, subscriptions: "buckets:5"}
+  10k-100k-disjoint: {topics: 100000/10000, subscriptions: "buckets:5"}
+  10k-100k-tiered-disjoint: {topics: 100000/10000 tiered, subscriptions: "buckets:5"}
+  10-10k-nested: {topics: 10000/10, subscriptions: "nested:5"}
+  10-10k-tiered-nested: {topics: 10000/10 tiered, subscriptions: "nested:5"}
+  10-100k-nested: {topics: 100000/10, subscriptions: "nested:5"}
+  10-100k-tiered-nested: {topics: 100000/10 tiered, subscriptions: "nested:5"}
+  1k-10k-nested: {topics: 10000/1000, subscriptions: "nested:5"}
+  1k-10k-tiered-nested: {topics: 10000/1000 tiered, subscriptions: "nested:5"}
+  1k-100k-nested: {topics: 100000/1000, subscriptions: "nested:5"}
+  1k-100k-tiered-nested: {topics: 100000/1000 tiered, subscriptions: "nested:5"}
+  10k-10k-nested: {topics: 10000/10000, subscriptions: "nested:5"}
+  10k-100k-nested: {topics: 100000/10000, subscriptions: "nested:5"}
+  10k-100k-tiered-nested: {topics: 100000/10000 tiered, subscriptions: "nested:5"}
+  1k-100k-racks: {topics: 100000/1000, racks: {count: 3, replicas: 2}}

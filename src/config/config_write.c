@@ -144,6 +144,8 @@ static void put_subscriptions(const YamlWriter *writer)
         put(writer->yaml, "same");
     } else if (shape->subscriptions == SUBSCRIBE_BUCKETS) {
         put(writer->yaml, "buckets:%d", shape->buckets);
+    } else if (shape->subscriptions == SUBSCRIBE_NESTED) {
+        put(writer->yaml, "nested:%d", shape->buckets);
     } else if (shape->subscriptions == SUBSCRIBE_RANDOM) {
         put(writer->yaml, "random:%.12g%%", shape->percent);
     } else if (shape->subscriptions == SUBSCRIBE_SHARES) {

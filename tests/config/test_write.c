@@ -23,6 +23,7 @@ static const char *const CONFIGS[] = {
     "    listeners: [{topics: [a]}, {topics: [b], concurrency: 1}]}\n",
     "consumers: 2..8+3\ntopic_size: [4, 5]\nseeds: 2\nassignors: sticky\n"
     "shapes: {a: {topics: 4x3, subscriptions: 'buckets:2'},\n"
+    "         tiers: {topics: 50/5 tiered, subscriptions: 'nested:2'},\n"
     "  b: {topics: 4x3, subscriptions: 'random:50%'}, c: 2x*3}\n",
     "{client: kafka-streams, shapes: 2x6, consumers: 2, seeds: 1}",
 };

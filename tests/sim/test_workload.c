@@ -78,6 +78,7 @@ static void subscriptions_are_dealt_as_written(G_GNUC_UNUSED void **state)
     const char *const cases[][2] = {
         {"same", "abcd abcd abcd abcd abcd abcd abcd abcd"},
         {"buckets:2", "ab cd ab cd ab cd ab cd"},
+        {"nested:2", "ab abcd ab abcd ab abcd ab abcd"},
         {"buckets:3", "ab c d ab c d ab c"},
         {"random:100%", "abcd abcd abcd abcd abcd abcd abcd abcd"},
         {"[{topics: t0}, {topics: [t3, t0], share: 3}]", "ad a ad ad ad a ad ad"},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "config/shapes/shape_traffic.h"
+#include "config/shapes/split.h"
 #include "config/traffic/traffic_file.h"
 #include "config/yaml/values.h"
 
@@ -13,20 +14,24 @@ enum {
     MAX_TOPICS_IN_ALL_SHAPES = 2000000,
 };
 
+static bool check_room(const Node *node, const Shape *shape, int32_t count, GError **error)
+{
+    if (shape->per_consumer > 0) {
+        return node_fail(node, error, "a form such as 100x*50 must stand alone");
+    }
+    return shape_topic_count(shape) + count <= AB_MAX_TOPICS ||
+           node_fail(node, error, "a shape may have %d topics", AB_MAX_TOPICS);
+}
+
 /* Pass a `name` to add one topic, or NULL to have the topics called t0, t1 and so on. */
 static bool add_topics(const Node *node, Shape *shape, const char *name, int32_t count,
                        const char *size, GError **error)
 {
     int64_t least = 0;
     int64_t most = 0;
-    if (!value_range(node, size, 1, AB_MAX_PARTITIONS, &least, &most, error)) {
+    if (!value_range(node, size, 1, AB_MAX_PARTITIONS, &least, &most, error) ||
+        !check_room(node, shape, count, error)) {
         return false;
-    }
-    if (shape->per_consumer > 0) {
-        return node_fail(node, error, "a form such as 100x*50 must stand alone");
-    }
-    if (shape_topic_count(shape) + count > AB_MAX_TOPICS) {
-        return node_fail(node, error, "a shape may have %d topics", AB_MAX_TOPICS);
     }
     for (int32_t i = 0; i < count; i++) {
         shape_add_topic(shape, name, (int32_t)least, (int32_t)most);
@@ -42,7 +47,33 @@ static char *tidy_short_form(const char *text)
     return g_regex_replace(times, valid, -1, 0, "x\\1", 0, NULL);
 }
 
-/* Reads topics written as 40, 4..64, 3x5, 20x4..64 or 100x*50. */
+/* Reads "10000/500" or "10000/500 tiered". */
+static bool read_split(const Node *node, const char *text, Shape *shape, GError **error)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("^\\s*(\\w+)\\s*/\\s*(\\w+)\\s*(tiered|)\\s*$", text,
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (g_strv_length(parts) < 3) {
+        return node_fail(node, error,
+                         "expected partitions/topics, as in 1000/50 or 1000/50 tiered, not \"%s\"",
+                         text);
+    }
+    int32_t partitions = 0;
+    int32_t count = 0;
+    if (!value_count(node, parts[1], AB_MAX_PARTITIONS, &partitions, error) ||
+        !value_count(node, parts[2], AB_MAX_TOPICS, &count, error) ||
+        !check_room(node, shape, count, error)) {
+        return false;
+    }
+    bool is_tiered = parts[3] && *parts[3];
+    g_autofree int32_t *sizes = split_partitions(partitions, count, is_tiered);
+    for (int32_t t = 0; sizes && t < count; t++) {
+        shape_add_topic(shape, NULL, sizes[t], sizes[t]);
+    }
+    return sizes || node_fail(node, error, "%d partitions are too few for %d topics%s", partitions,
+                              count, is_tiered ? " in tiers, which take about two each" : "");
+}
+
+/* Reads topics written as 40, 4..64, 3x5, 20x4..64, 100x*50 or 1000/50. */
 static bool read_short_form(const Node *node, const char *text, void *data, GError **error)
 {
     Shape *shape = data;
@@ -52,6 +83,9 @@ static bool read_short_form(const Node *node, const char *text, void *data, GErr
                          "expected topics such as 3x5, 20x4..64, 100x*50 or "
                          "{orders: 24}, not \"%s\"",
                          text);
+    }
+    if (strchr(form, '/')) {
+        return read_split(node, form, shape, error);
     }
     char *times = strchr(form, 'x');
     if (!times) {
@@ -178,12 +212,13 @@ static bool read_subscription_rule(const Node *node, const char *text, Shape *sh
     const char *argument = NULL;
     g_autofree char *rule = scalar_split_argument(text, &argument);
     int kind = 0;
-    if (!value_choice(node, rule, "rule", (const char *[]){"same", "buckets", "random", NULL},
-                      &kind, error)) {
+    if (!value_choice(node, rule, "rule",
+                      (const char *[]){"same", "buckets", "random", "nested", NULL}, &kind,
+                      error)) {
         return false;
     }
     shape->subscriptions = kind;
-    if (kind == SUBSCRIBE_BUCKETS && argument) {
+    if ((kind == SUBSCRIBE_BUCKETS || kind == SUBSCRIBE_NESTED) && argument) {
         return value_count(node, argument, AB_MAX_TOPICS, &shape->buckets, error) &&
                (shape->buckets <= shape_topic_count(shape) ||
                 node_fail(node, error, "%d buckets need as many topics, and the shape has %d",
@@ -193,7 +228,8 @@ static bool read_subscription_rule(const Node *node, const char *text, Shape *sh
         return value_percent(node, argument, 100, &shape->percent, error);
     }
     return (kind == SUBSCRIBE_SAME && !argument) ||
-           node_fail(node, error, "expected same, buckets:5 or random:50%%, not \"%s\"", text);
+           node_fail(node, error, "expected same, buckets:5, nested:5 or random:50%%, not \"%s\"",
+                     text);
 }
 
 static bool read_subscriptions(const Node *node, Shape *shape, GError **error)

@@ -182,6 +182,8 @@ char *shape_describe(const Shape *shape)
     describe_topics(text, shape);
     if (shape->subscriptions == SUBSCRIBE_BUCKETS) {
         g_string_append_printf(text, "; subscriptions in %d buckets", shape->buckets);
+    } else if (shape->subscriptions == SUBSCRIBE_NESTED) {
+        g_string_append_printf(text, "; subscriptions in %d nested sets", shape->buckets);
     } else if (shape->subscriptions == SUBSCRIBE_RANDOM) {
         g_string_append_printf(text, "; each consumer reads a random %g%% of them", shape->percent);
     } else if (shape->subscriptions == SUBSCRIBE_SHARES) {
@@ -202,6 +204,7 @@ int64_t shape_subscription_count(const Shape *shape, int64_t role_count)
 {
     switch (shape->subscriptions) {
     case SUBSCRIBE_BUCKETS:
+    case SUBSCRIBE_NESTED:
         return shape->buckets;
     case SUBSCRIBE_RANDOM:
         return role_count;

@@ -21,6 +21,7 @@ typedef enum {
     SUBSCRIBE_SAME,
     SUBSCRIBE_BUCKETS,
     SUBSCRIBE_RANDOM,
+    SUBSCRIBE_NESTED,    /* Each worker reads a bucket, and all those before it. */
     SUBSCRIBE_SHARES,    /* Each worker takes one of the shares. */
     SUBSCRIBE_LISTENERS, /* Each worker runs members for all of them. */
 } SubscriptionKind;

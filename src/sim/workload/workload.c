@@ -134,9 +134,11 @@ static void choose_topics(const Workload *workload, int32_t subscription, bool *
     const Shape *shape = workload->scenario.shape;
     int32_t count = shape_topic_count(shape);
     memset(chosen, shape->subscriptions == SUBSCRIBE_SAME, count);
-    if (shape->subscriptions == SUBSCRIBE_BUCKETS) {
+    if (shape->buckets > 0) {
         for (int32_t id = 0; id < count; id++) {
-            chosen[id] = (int64_t)id * shape->buckets / count == subscription;
+            int64_t bucket = (int64_t)id * shape->buckets / count;
+            chosen[id] = shape->subscriptions == SUBSCRIBE_NESTED ? bucket <= subscription
+                                                                  : bucket == subscription;
         }
     } else if (shape->subscriptions == SUBSCRIBE_RANDOM) {
         choose_at_random(workload, subscription, chosen);
