@@ -26,21 +26,23 @@ final class Assignors {
             Map.entry("weighted-copartitioned", PLUG_IN + "WeightedCopartitionedAssignor"));
 
     private final String version;
+    private final Map<String, String> properties;
     private final Map<String, Class<?>> loaded = new HashMap<>();
 
-    Assignors(String version) {
+    Assignors(String version, Map<String, String> properties) {
+        this.properties = properties;
         this.version = version;
     }
 
     Rebalance rebalanceFor(Request request) throws ReflectiveOperationException {
         Class<?> type = loaded.computeIfAbsent(request.assignor, this::load);
         if (ConsumerPartitionAssignor.class.isAssignableFrom(type)) {
-            return new ClientRebalance(type.asSubclass(ConsumerPartitionAssignor.class), request);
+            return new ClientRebalance(type.asSubclass(ConsumerPartitionAssignor.class), properties, request);
         }
         Refusal.unless(hasCoordinator(), "%s is not a ConsumerPartitionAssignor", type.getName());
         // By name, because this class is not compiled for releases without the coordinator's API.
         return Class.forName("assignbench.CoordinatorRebalance").asSubclass(Rebalance.class)
-                .getDeclaredConstructor(Class.class, Request.class).newInstance(type, request);
+                .getDeclaredConstructor(Class.class, Map.class, Request.class).newInstance(type, properties, request);
     }
 
     private Class<?> load(String name) {

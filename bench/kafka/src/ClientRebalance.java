@@ -35,16 +35,19 @@ final class ClientRebalance implements Rebalance {
             Arrays.asList(Subscription.class.getConstructors()), Comparator.comparingInt(Constructor::getParameterCount));
 
     private final Constructor<? extends ConsumerPartitionAssignor> constructor;
+    private final Map<String, String> properties;
     private final Request request;
     private final Cluster cluster;
     private final List<ByteBuffer> joins = new ArrayList<>();
     private final String loadsFile;
+    private boolean cooperative;
     private GroupAssignment result;
 
-    ClientRebalance(Class<? extends ConsumerPartitionAssignor> type, Request request)
+    ClientRebalance(Class<? extends ConsumerPartitionAssignor> type, Map<String, String> properties, Request request)
             throws ReflectiveOperationException {
         Refusal.unless(!request.members.isEmpty(), "a classic group needs a member to lead it");
         this.constructor = type.getConstructor();
+        this.properties = properties;
         this.request = request;
         this.cluster = clusterOf(request.liveTopics());
         this.loadsFile = Loads.fileOf(request);
@@ -60,6 +63,11 @@ final class ClientRebalance implements Rebalance {
         ConsumerPartitionAssignor leader = assignorOf(request.members.get(0));
         GroupSubscription group = readJoins();
         return () -> result = leader.assign(cluster, group);
+    }
+
+    @Override
+    public String protocol() {
+        return cooperative ? "cooperative" : "eager";
     }
 
     @Override
@@ -84,7 +92,7 @@ final class ClientRebalance implements Rebalance {
     private ByteBuffer joinMetadata(Request.Member member, Set<String> topics) throws ReflectiveOperationException {
         ConsumerPartitionAssignor assignor = assignorOf(member);
         // An eager member has revoked everything by now: only its user data remembers.
-        boolean cooperative = assignor.supportedProtocols().contains(RebalanceProtocol.COOPERATIVE);
+        cooperative = assignor.supportedProtocols().contains(RebalanceProtocol.COOPERATIVE);
         Object[] fields = {new ArrayList<>(topics), assignor.subscriptionUserData(topics),
                 cooperative ? ownedBy(member) : List.of(), member.generation, Optional.ofNullable(member.rack)};
         return ConsumerProtocol.serializeSubscription(
@@ -126,6 +134,7 @@ final class ClientRebalance implements Rebalance {
         config.put(ConsumerConfig.CLIENT_RACK_CONFIG, member.rack);
         config.put(Loads.FILE_CONFIG, loadsFile);
         config.values().removeAll(Collections.singleton(null));
+        properties.forEach(config::putIfAbsent);
         return config;
     }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.ConsumerGroupPartitionAssignor;
 import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
@@ -27,6 +28,7 @@ import org.apache.kafka.coordinator.group.modern.MemberSubscriptionAndAssignment
 /** A KIP-848 target assignment, computed from the coordinator's own group spec. Needs Kafka 4.0. */
 final class CoordinatorRebalance implements Rebalance, SubscribedTopicDescriber {
     private final Constructor<? extends ConsumerGroupPartitionAssignor> constructor;
+    private final Map<String, String> properties;
     private final Request request;
     private final Map<Request.Topic, Uuid> ids = new HashMap<>();
     private final Map<Uuid, Request.Topic> topics = new HashMap<>();
@@ -35,10 +37,12 @@ final class CoordinatorRebalance implements Rebalance, SubscribedTopicDescriber 
     private final Map<Uuid, Map<Integer, String>> owners = new HashMap<>();
     private GroupAssignment result;
 
-    CoordinatorRebalance(Class<?> type, Request request) throws ReflectiveOperationException {
+    CoordinatorRebalance(Class<?> type, Map<String, String> properties, Request request)
+            throws ReflectiveOperationException {
         Refusal.unless(ConsumerGroupPartitionAssignor.class.isAssignableFrom(type),
                 "%s is neither a ConsumerPartitionAssignor nor a ConsumerGroupPartitionAssignor", type.getName());
         this.constructor = type.asSubclass(ConsumerGroupPartitionAssignor.class).getConstructor();
+        this.properties = properties;
         this.request = request;
         // Kafka walks topics in the hash order of their ids. Small consecutive ids make that the
         // request's order, provided that topics without a subscriber leave no gaps.
@@ -56,8 +60,16 @@ final class CoordinatorRebalance implements Rebalance, SubscribedTopicDescriber 
     public Runnable prepare() throws ReflectiveOperationException {
         result = null; // so that the collector need not keep it during the call
         ConsumerGroupPartitionAssignor assignor = constructor.newInstance();
+        if (assignor instanceof Configurable configurable) {
+            configurable.configure(new HashMap<>(properties));
+        }
         GroupSpec group = groupSpec();
         return () -> result = assignor.assign(group, this);
+    }
+
+    @Override
+    public String protocol() {
+        return "kip-848";
     }
 
     @Override

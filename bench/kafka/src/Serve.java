@@ -15,12 +15,15 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 
 /** The assignor protocol: a request per line of stdin, an answer per line of stdout. */
 public final class Serve {
     /** The bytes vary, because the JIT compiler learns to do without some objects. */
-    private record Answer(int[][] assignment, long[] nanos, long[] bytes, boolean bytesVary, String version) {}
+    private record Answer(int[][] assignment, long[] nanos, long[] bytes, boolean bytesVary, String version,
+            String protocol) {}
 
     private record Failure(String error) {}
 
@@ -32,7 +35,7 @@ public final class Serve {
 
     private Serve() {}
 
-    /** The one argument is the Kafka version that the user asked for. */
+    /** The arguments are the Kafka version that the user asked for, and then any properties as KEY=VALUE. */
     public static void main(String[] args) throws IOException {
         var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8), 1 << 16);
         OutputStream answers = new FileOutputStream(FileDescriptor.out);
@@ -42,7 +45,7 @@ public final class Serve {
 
         version = "kafka-clients " + loadedRelease(args[0]) + ", " + System.getProperty("java.vm.name") + " "
                 + System.getProperty("java.version");
-        var assignors = new Assignors(args[0]);
+        var assignors = new Assignors(args[0], propertiesOf(args));
         try {
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
                 if (!line.isBlank()) {
@@ -54,6 +57,15 @@ public final class Serve {
             System.exit(3);
         }
         System.exit(0); // even if an assignor left threads running
+    }
+
+    private static Map<String, String> propertiesOf(String[] args) {
+        Map<String, String> properties = new HashMap<>();
+        for (int i = 1; i < args.length; i++) {
+            String[] pair = args[i].split("=", 2);
+            properties.put(pair[0], pair[1]);
+        }
+        return properties;
     }
 
     /** A jar on --classpath may bundle its own Kafka, and results would then carry the wrong label. */
@@ -96,7 +108,7 @@ public final class Serve {
         for (int i = 0; i < request.repeat; i++) {
             meter.measure(rebalance.prepare());
         }
-        return new Answer(rebalance.assignment(), meter.nanos, meter.bytes, true, version);
+        return new Answer(rebalance.assignment(), meter.nanos, meter.bytes, true, version, rebalance.protocol());
     }
 
     private static String describe(Throwable thrown) {
