@@ -36,7 +36,7 @@ endforeach()
 install(PROGRAMS bench/kafka/serve DESTINATION ${adapters_dir}/kafka)
 install(FILES bench/kafka/build.sh bench/kafka/pom.xml DESTINATION ${adapters_dir}/kafka)
 install(DIRECTORY bench/kafka/src DESTINATION ${adapters_dir}/kafka)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 # The manual links to these.
 install(FILES bench/README.md bench/RESULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
 install(FILES bench/league/FAULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench/league)

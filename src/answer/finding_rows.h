@@ -254,6 +254,12 @@ KIND(KIND_STALE_CLAIM, "stale-claim", SHOWN_IN_LIST, GIVEN_BY_HUNT,
      "A member that missed a rebalance got its old partition back from the newer owner.")
 KIND(KIND_DIFFERENCE, "difference", SHOWN_IN_LIST, GIVEN_BY_HUNT,
      "With `--against`: an owner differs, or only the other assignor fails.")
+KIND(KIND_UNBALANCED, "unbalanced", SHOWN_IN_LIST, GIVEN_BY_HUNT,
+     "With `--require balanced`: members' totals differ by more than one, and need not.")
+KIND(KIND_UNSTABLE, "unstable", SHOWN_IN_LIST, GIVEN_BY_HUNT,
+     "With `--require stable`: a rebalance with nothing changed moves a partition.")
+KIND(KIND_NOT_INHERITED, "not-inherited", SHOWN_IN_LIST, GIVEN_BY_HUNT,
+     "With `--require inherits`: a member is replaced, and a partition of its goes to another.")
 KIND(KIND_BALANCE_GAP, "balance-gap", SHOWN_IN_LIST, GIVEN_BY_HUNT,
      "Its widest gap from `optimal` in the most partitions on a member, less the fewest.")
 KIND(KIND_SPREAD_GAP, "spread-gap", SHOWN_IN_LIST, GIVEN_BY_HUNT,

@@ -9,6 +9,7 @@
 #include "config/yaml/values.h"
 #include "hunt/story.h"
 #include "io/files.h"
+#include "io/junit.h"
 #include "io/text.h"
 #include "protocol/externals.h"
 #include "report/hunt/hunt_report.h"
@@ -28,6 +29,7 @@ typedef struct {
     char *groups;
     char *seed;
     char *without;
+    GStrv required;
     char *folder;
     CallOptions calls;
 } HuntFlags;
@@ -40,6 +42,7 @@ static void hunt_flags_clear(HuntFlags *flags)
     g_free(flags->groups);
     g_free(flags->seed);
     g_free(flags->without);
+    g_strfreev(flags->required);
     g_free(flags->folder);
     call_options_clear(&flags->calls);
 }
@@ -61,7 +64,9 @@ static GStrv parse_flags(char **arguments, HuntFlags *flags, GError **error)
         {"seed", 0, 0, G_OPTION_ARG_STRING, &flags->seed, "Choose the random groups (default 1)",
          "N"},
         {"without", 0, 0, G_OPTION_ARG_STRING, &flags->without,
-         "Leave out any of static,racks,mixed,empty,stale,partial", "LIST"},
+         "Leave out any of static,racks,mixed,empty,stale,partial,large", "LIST"},
+        {"require", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->required,
+         "Also require any of balanced,stable,inherits", "LIST"},
         {"timeout", 0, 0, G_OPTION_ARG_STRING, &flags->calls.timeout,
          "A call that takes this long hangs (default 2)", "SECONDS"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags->folder,
@@ -73,7 +78,7 @@ static GStrv parse_flags(char **arguments, HuntFlags *flags, GError **error)
         .min_operands = 1,
         .max_operands = 1,
         .summary =
-            "Searches small groups for crashes, hangs, invalid answers and other faults of an\n"
+            "Searches random groups for crashes, hangs, invalid answers and other faults of an\n"
             "assignor, and shrinks each to a minimal request. Exits 1 if it finds a fault or\n"
             "a difference. See docs/external.md.",
         .example = "assignbench hunt librdkafka/cooperative-sticky",
@@ -86,11 +91,32 @@ static bool remove_twist(const Node *node, const char *text, void *twists, GErro
 {
     /* In the order of the twists' bits. */
     static const char *const NAMES[] = {"static", "racks",   "mixed", "empty",
-                                        "stale",  "partial", NULL};
+                                        "stale",  "partial", "large", NULL};
     int bit = 0;
     bool known = value_choice(node, text, "feature", NAMES, &bit, error);
     *(unsigned *)twists &= ~(1U << bit);
     return known;
+}
+
+static bool add_property(const Node *node, const char *text, void *required, GError **error)
+{
+    /* In the order of their symptoms. */
+    static const char *const NAMES[] = {"balanced", "stable", "inherits", NULL};
+    int nth = 0;
+    bool known = value_choice(node, text, "property", NAMES, &nth, error);
+    *(unsigned *)required |= SYMPTOM_BIT(SYMPTOM_UNBALANCED + nth);
+    return known;
+}
+
+static bool read_required(GStrv lists, unsigned *required, GError **error)
+{
+    for (char **list = lists; list && *list; list++) {
+        Node flag = node_from_flag("--require", *list);
+        if (!value_each(&flag, add_property, required, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool choose_limits(HuntFlags *flags, HuntPlan *plan, GError **error)
@@ -112,6 +138,7 @@ static bool choose_limits(HuntFlags *flags, HuntPlan *plan, GError **error)
                 (!flags->groups ||
                  value_whole(&groups, groups.text, 1, INT32_MAX, &plan->max_groups, error)) &&
                 (!flags->without || value_each(&without, remove_twist, &plan->twists, error)) &&
+                read_required(flags->required, &plan->required, error) &&
                 call_options_timeout(&flags->calls, &plan->timeout_ns, error);
     plan->seed = number;
     plan->search_ns = llround((flags->groups && !flags->seconds ? MAX_SECONDS : search_s) * 1e9);
@@ -197,7 +224,9 @@ static OutputFolder *open_folder(const char *folder, GError **error)
                          folder);
         return NULL;
     }
-    return g_steal_pointer(&output);
+    /* A hunt that cannot finish must not leave an earlier one's pass for CI to read. */
+    return output && output_folder_withdraw(output, JUNIT_NAME, error) ? g_steal_pointer(&output)
+                                                                       : NULL;
 }
 
 static bool hunt_into(const char *folder, const HuntPlan *plan, GError **error)

@@ -12,14 +12,24 @@ enum {
     REQUESTS_PER_REPEAT = 16,
     EFFORT_OF_A_PROCESS = 100,
     REPEATS_IN_A_CIRCLE = 2,
+    MOST_MEMBERS_REPLACED = 8,
 };
+
+/* It sorts after the others, so that an assignor that goes by the order of ids shows it. */
+#define REPLACEMENT_ID "z-new"
 
 /* The examination of one specimen. */
 typedef struct {
     Examiner *examiner;
     const Specimen *specimen;
     GPtrArray *symptoms;
+    unsigned sought; /* SYMPTOM_BITs. */
 } Visit;
+
+static bool seeks(const Visit *visit, SymptomKind kind)
+{
+    return (visit->sought & SYMPTOM_BIT(kind)) != 0;
+}
 
 static int32_t *owners_new(const Specimen *specimen)
 {
@@ -259,6 +269,7 @@ static void check_rival(const Visit *visit, const int32_t *first, const int32_t 
         Symptom *symptom =
             symptom_new(SYMPTOM_DIFFERENCE, visit->specimen, reason, owner, failure ? NULL : other);
         symptom->signature = failure ? g_intern_static_string("the rival fails") : NULL;
+        symptom_name_other(symptom, "%s gives", rival->assignor->name);
         g_ptr_array_add(visit->symptoms, symptom);
     }
 }
@@ -290,6 +301,9 @@ static int32_t best_spread(const AbGroup *group)
 
 static void check_gaps(const Visit *visit, const int32_t *settled)
 {
+    if (!(visit->sought & SYMPTOM_GAPS) && !seeks(visit, SYMPTOM_UNBALANCED)) {
+        return;
+    }
     const Examiner *examiner = visit->examiner;
     const AbGroup *group = visit->specimen->group;
     g_autofree int32_t *best = owners_new(visit->specimen);
@@ -300,6 +314,9 @@ static void check_gaps(const Visit *visit, const int32_t *settled)
         ab_measure(group, best, examiner->workspace, &optimal) != AB_OK) {
         return;
     }
+    /* Where subscriptions leave no way to be within one, nothing is required. */
+    int32_t best_balance = optimal.max - optimal.min;
+    bool is_unbalanced = own.max - own.min > 1 && best_balance <= 1;
     const struct {
         SymptomKind kind;
         const char *what;
@@ -307,21 +324,87 @@ static void check_gaps(const Visit *visit, const int32_t *settled)
         int32_t best;
         const int32_t *best_owner;
     } measures[] = {
-        {SYMPTOM_BALANCE_GAP, "members' totals differ by", own.max - own.min,
-         optimal.max - optimal.min, best},
+        {SYMPTOM_UNBALANCED, "members' totals differ by", is_unbalanced ? own.max - own.min : 0,
+         best_balance, best},
+        {SYMPTOM_BALANCE_GAP, "members' totals differ by", own.max - own.min, best_balance, best},
         {SYMPTOM_SPREAD_GAP, "members' shares of one topic differ by", own.topic_spread,
          best_spread(group), NULL},
         {SYMPTOM_MOVES_GAP, "moves", count_moves(group, settled), count_moves(group, best), best},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
-        if (measures[i].own > measures[i].best) {
+        if (seeks(visit, measures[i].kind) && measures[i].own > measures[i].best) {
             g_autofree char *reason = g_strdup_printf(
                 "%s %d, where %d is possible", measures[i].what, measures[i].own, measures[i].best);
             Symptom *symptom = symptom_new(measures[i].kind, visit->specimen, reason, settled,
                                            measures[i].best_owner);
-            symptom->gap = measures[i].own - measures[i].best;
+            symptom->gap = symptom_is_gap(symptom) ? measures[i].own - measures[i].best : 0;
+            symptom_name_other(symptom, "%s gives", AB_OPTIMAL.assignor.name);
             g_ptr_array_add(visit->symptoms, symptom);
         }
+    }
+}
+
+/* Settles a group that follows from the visit's. False if that fails, which is a symptom too. */
+static bool settle_sequel(const Visit *visit, const Specimen *sequel, int32_t *owner)
+{
+    Symptom *failure = settle(visit->examiner, &visit->examiner->subject, sequel, owner);
+    if (failure) {
+        g_ptr_array_add(visit->symptoms, failure);
+    }
+    return !failure;
+}
+
+static void check_stable(const Visit *visit, const int32_t *settled)
+{
+    g_autoptr(Specimen) after = specimen_after(visit->specimen, settled);
+    g_autofree int32_t *again = owners_new(after);
+    int32_t p = settle_sequel(visit, after, again) ? first_claim_lost(after->group, again) : -1;
+    if (p < 0) {
+        return;
+    }
+    g_autofree char *partition = partition_name(after->group, p);
+    g_autofree char *reason =
+        g_strdup_printf("%s went to %s, and then with nothing changed to %s", partition,
+                        owner_name(after->group, settled[p]), owner_name(after->group, again[p]));
+    Symptom *symptom = symptom_new(SYMPTOM_UNSTABLE, visit->specimen, reason, settled, again);
+    symptom_name_other(symptom, "Once the members claim those, it gives");
+    g_ptr_array_add(visit->symptoms, symptom);
+}
+
+/* False once there is a symptom. Under KIP-848 the coordinator itself hands a static member's
+ * partitions to its replacement. */
+static bool check_heir_of(const Visit *visit, const Specimen *after, int32_t member)
+{
+    const AbGroup *group = after->group;
+    bool keeps_claims =
+        visit->examiner->subject.assignor->protocol == AB_KIP848 && group->members[member].instance;
+    g_autoptr(Specimen) replaced = specimen_replacing(after, member, REPLACEMENT_ID, keeps_claims);
+    g_autofree int32_t *owner = owners_new(after);
+    if (!replaced || !settle_sequel(visit, replaced, owner)) {
+        return false;
+    }
+    for (int32_t p = 0; p < group->partition_count; p++) {
+        if (group->claimant[p] == member && owner[p] != member) {
+            const char *id = group->members[member].id;
+            g_autofree char *partition = partition_name(group, p);
+            g_autofree char *reason =
+                g_strdup_printf("%s went to %s, but once " REPLACEMENT_ID " took its place, to %s",
+                                partition, id, owner_name(group, owner[p]));
+            Symptom *symptom =
+                symptom_new(SYMPTOM_NOT_INHERITED, visit->specimen, reason, group->claimant, owner);
+            symptom_name_other(symptom, "With " REPLACEMENT_ID " in the place of %s, it gives", id);
+            g_ptr_array_add(visit->symptoms, symptom);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_inheritance(const Visit *visit, const int32_t *settled)
+{
+    g_autoptr(Specimen) after = specimen_after(visit->specimen, settled);
+    int32_t members = MIN(after->group->member_count, MOST_MEMBERS_REPLACED);
+    for (int32_t m = 0; m < members && check_heir_of(visit, after, m); m++) {
     }
 }
 
@@ -335,8 +418,7 @@ static void check_repeatable(const Visit *visit, const int32_t *first)
         memcmp(first, again, visit->specimen->group->partition_count * sizeof *first) != 0;
 }
 
-/* Looks for one kind of symptom, or with `wanted` NULL for all. Returns the settled owners, or
- * NULL. */
+/* `wanted` is the one symptom that matters, or NULL. Returns the settled owners, or NULL. */
 static int32_t *look_for(const Visit *visit, const Symptom *wanted)
 {
     Examiner *examiner = visit->examiner;
@@ -357,22 +439,27 @@ static int32_t *look_for(const Visit *visit, const Symptom *wanted)
     if (!wanted && examiner->requests % REQUESTS_PER_REPEAT == 0) {
         check_repeatable(visit, first);
     }
-    if (!wanted || wanted->kind == SYMPTOM_STALE_CLAIM) {
+    if (seeks(visit, SYMPTOM_STALE_CLAIM)) {
         check_stale_claims(visit, settled);
     }
-    if (examiner->rival.assignor && (!wanted || wanted->kind == SYMPTOM_DIFFERENCE)) {
+    if (seeks(visit, SYMPTOM_DIFFERENCE)) {
         check_rival(visit, first, settled);
     }
-    if (!wanted || symptom_is_gap(wanted)) {
-        check_gaps(visit, settled);
+    if (seeks(visit, SYMPTOM_UNSTABLE)) {
+        check_stable(visit, settled);
     }
+    if (seeks(visit, SYMPTOM_NOT_INHERITED)) {
+        check_inheritance(visit, settled);
+    }
+    check_gaps(visit, settled);
     return settled;
 }
 
 GPtrArray *examine(Examiner *examiner, const Specimen *specimen, Specimen **settled)
 {
     GPtrArray *symptoms = g_ptr_array_new_with_free_func((GDestroyNotify)symptom_unref);
-    g_autofree int32_t *owner = look_for(&(Visit){examiner, specimen, symptoms}, NULL);
+    g_autofree int32_t *owner =
+        look_for(&(Visit){examiner, specimen, symptoms, examiner->sought}, NULL);
     *settled = owner ? specimen_after(specimen, owner) : NULL;
     return symptoms;
 }
@@ -380,7 +467,7 @@ GPtrArray *examine(Examiner *examiner, const Specimen *specimen, Specimen **sett
 Symptom *examine_for(Examiner *examiner, const Specimen *specimen, const Symptom *wanted)
 {
     g_autoptr(GPtrArray) symptoms = g_ptr_array_new_with_free_func((GDestroyNotify)symptom_unref);
-    g_free(look_for(&(Visit){examiner, specimen, symptoms}, wanted));
+    g_free(look_for(&(Visit){examiner, specimen, symptoms, SYMPTOM_BIT(wanted->kind)}, wanted));
     for (guint i = 0; i < symptoms->len; i++) {
         const Symptom *symptom = symptoms->pdata[i];
         if (symptom_is_like(symptom, wanted) && symptom->gap >= wanted->gap) {

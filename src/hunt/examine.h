@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Subject subject;
     Subject rival;      /* Its assignor is NULL without --against. */
+    unsigned sought;    /* The SYMPTOM_BITs of the kinds to look for. */
     int64_t timeout_ns; /* A call that takes this long hangs. */
     int64_t
         patience_ns; /* The subject's calls are cut off here, which is sooner while searching. */

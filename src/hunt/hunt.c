@@ -1,6 +1,5 @@
 #include "hunt/hunt.h"
 
-#include "answer/finding.h"
 #include "hunt/shrink.h"
 #include "hunt/story.h"
 #include "model/workspace.h"
@@ -26,6 +25,8 @@ enum {
     SHARE_FOR_SHRINKING = 30,
     SHARE_FOR_CHANCES = 15,
     GROUPS_TO_BE_ANSWERED_IN = 20,
+    /* A large group costs as much as a hundred others, so they come at 32, 64, 128 and so on. */
+    FIRST_LARGE_GROUP = 32,
 };
 
 static const struct {
@@ -39,6 +40,9 @@ static const struct {
     [SYMPTOM_UNSETTLED] = {KIND_UNSETTLED, "The group never settles"},
     [SYMPTOM_STALE_CLAIM] = {KIND_STALE_CLAIM, "A stale claim beats a newer one"},
     [SYMPTOM_DIFFERENCE] = {KIND_DIFFERENCE, "The two assignors differ"},
+    [SYMPTOM_UNBALANCED] = {KIND_UNBALANCED, "Members' totals are not within one"},
+    [SYMPTOM_UNSTABLE] = {KIND_UNSTABLE, "Assigning again moves partitions"},
+    [SYMPTOM_NOT_INHERITED] = {KIND_NOT_INHERITED, "A replacement does not inherit its partitions"},
     [SYMPTOM_BALANCE_GAP] = {KIND_BALANCE_GAP, "The widest gap from the best balance"},
     [SYMPTOM_SPREAD_GAP] = {KIND_SPREAD_GAP, "The widest gap from the best spread of a topic"},
     [SYMPTOM_MOVES_GAP] = {KIND_MOVES_GAP, "The widest gap from the fewest moves"},
@@ -264,26 +268,12 @@ static bool refuses_everything(const Hunter *hunter, int64_t groups)
     return hunter->examiner.answered == 0 && groups >= GROUPS_TO_BE_ANSWERED_IN;
 }
 
-static int64_t search(Hunter *hunter, int64_t end_ns)
+/* A request that may be large gets the whole timeout, and sets the pace for its parts. */
+static Specimen *rebalance_patiently(const Specimen *specimen, void *data)
 {
-    const HuntPlan *plan = hunter->plan;
-    int64_t groups = 0;
-    do {
-        Random storage;
-        story_play(random_stream(&storage, key_with_number(plan->seed, groups++)), plan->twists,
-                   rebalance, hunter);
-        while (may_polish(hunter, SHARE_FOR_CHANCES) && take_a_chance(hunter)) {
-        }
-    } while (groups < plan->max_groups && ab_now_ns() < end_ns &&
-             !refuses_everything(hunter, groups));
-    return groups;
-}
-
-/* A given request may be large, so it gets the whole timeout, and sets the pace for its parts. */
-static void examine_given(Hunter *hunter, const Specimen *specimen)
-{
+    Hunter *hunter = data;
     Examiner *examiner = &hunter->examiner;
-    g_autoptr(Specimen) settled = NULL;
+    Specimen *settled = NULL;
     examiner->patience_ns = examiner->timeout_ns;
     examiner->is_thorough = true;
     int64_t start = ab_now_ns();
@@ -296,13 +286,47 @@ static void examine_given(Hunter *hunter, const Specimen *specimen)
     for (guint i = 0; i < symptoms->len; i++) {
         record(hunter, symptoms->pdata[i]);
     }
+    return settled;
+}
+
+/* Gaps grow with the group, so a large one would always have the widest, and be no example. */
+static void play_large_story(Hunter *hunter, gsl_rng *stream)
+{
+    Examiner *examiner = &hunter->examiner;
+    int64_t patience_ns = examiner->patience_ns;
+    examiner->sought &= ~SYMPTOM_GAPS;
+    story_play(stream, hunter->plan->twists, rebalance_patiently, hunter);
+    examiner->sought |= SYMPTOM_GAPS;
+    examiner->patience_ns = patience_ns;
+}
+
+static int64_t search(Hunter *hunter, int64_t end_ns)
+{
+    const HuntPlan *plan = hunter->plan;
+    int64_t groups = 0;
+    int64_t next_large = plan->twists & TWIST_LARGE ? FIRST_LARGE_GROUP : 0;
+    do {
+        Random storage;
+        gsl_rng *stream = random_stream(&storage, key_with_number(plan->seed, groups++));
+        if (groups == next_large) {
+            play_large_story(hunter, stream);
+            next_large *= 2;
+        } else {
+            story_play(stream, plan->twists & ~TWIST_LARGE, rebalance, hunter);
+        }
+        while (may_polish(hunter, SHARE_FOR_CHANCES) && take_a_chance(hunter)) {
+        }
+    } while (groups < plan->max_groups && ab_now_ns() < end_ns &&
+             !refuses_everything(hunter, groups));
+    return groups;
 }
 
 static int64_t examine_all_given(Hunter *hunter)
 {
     const GPtrArray *given = hunter->plan->given;
     for (guint i = 0; i < given->len; i++) {
-        examine_given(hunter, given->pdata[i]);
+        Specimen *settled = rebalance_patiently(given->pdata[i], hunter);
+        g_clear_pointer(&settled, specimen_unref);
     }
     return given->len;
 }
@@ -352,6 +376,7 @@ static Hunt *conclude(const Hunter *hunter)
     Hunt *hunt = g_new(Hunt, 1);
     *hunt = (Hunt){.findings = findings_new(),
                    .symptoms = g_ptr_array_new_with_free_func((GDestroyNotify)symptom_unref),
+                   .absent = g_array_new(FALSE, FALSE, sizeof(FindingId)),
                    .requests = hunter->examiner.requests,
                    .unrepeatable = hunter->examiner.unrepeatable};
     for (SymptomKind kind = 0; kind < SYMPTOM_KIND_COUNT; kind++) {
@@ -361,6 +386,9 @@ static Hunt *conclude(const Hunter *hunter)
             if (lead->best->kind == kind) {
                 add_finding(hunt, lead, ++of_this_kind);
             }
+        }
+        if (of_this_kind == 0 && hunter->examiner.sought & ~SYMPTOM_GAPS & SYMPTOM_BIT(kind)) {
+            g_array_append_vals(hunt->absent, &KINDS[kind].kind, 1);
         }
     }
     return hunt;
@@ -393,12 +421,20 @@ static Hunt *run(Hunter *hunter, GError **error)
     return hunt;
 }
 
+static unsigned kinds_sought(const HuntPlan *plan)
+{
+    unsigned faults = SYMPTOM_BIT(SYMPTOM_DIFFERENCE) - 1;
+    unsigned difference = plan->rival.assignor ? SYMPTOM_BIT(SYMPTOM_DIFFERENCE) : 0;
+    return faults | difference | plan->required | SYMPTOM_GAPS;
+}
+
 Hunt *hunt_run(const HuntPlan *plan, GError **error)
 {
     g_autoptr(GPtrArray) leads = g_ptr_array_new_with_free_func(lead_free);
     Hunter hunter = {.plan = plan,
                      .examiner = {.subject = plan->subject,
                                   .rival = plan->rival,
+                                  .sought = kinds_sought(plan),
                                   .timeout_ns = plan->timeout_ns,
                                   .patience_ns = MIN(FIRST_PATIENCE_NS, plan->timeout_ns),
                                   .workspace = ab_workspace_new()},
@@ -413,5 +449,6 @@ void hunt_free(Hunt *hunt)
 {
     g_ptr_array_unref(hunt->findings);
     g_ptr_array_unref(hunt->symptoms);
+    g_array_unref(hunt->absent);
     g_free(hunt);
 }

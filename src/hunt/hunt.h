@@ -2,6 +2,7 @@
 #ifndef HUNT_HUNT_H
 #define HUNT_HUNT_H
 
+#include "answer/finding.h"
 #include "hunt/examine.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     Subject rival;
     const GPtrArray *given; /* Specimens to examine in place of random groups, or NULL. */
     unsigned twists;
+    unsigned required; /* The SYMPTOM_BITs of the properties whose lack is a fault. */
     uint64_t seed;
     int64_t max_groups;
     int64_t search_ns;
@@ -19,7 +21,8 @@ typedef struct {
     /* One Finding for each Symptom, faults first. Their ids are unique, and name their files. */
     GPtrArray *findings;
     GPtrArray *symptoms;
-    int faults; /* Differences included. */
+    GArray *absent; /* The FindingIds of the faults that were looked for, and not found. */
+    int faults;     /* Differences included. */
     int64_t groups;
     int64_t requests;
     double seconds;

@@ -261,6 +261,23 @@ Specimen *specimen_after(const Specimen *specimen, const int32_t *owner)
     return specimen_new(facts);
 }
 
+Specimen *specimen_replacing(const Specimen *specimen, int32_t member, const char *id,
+                             bool keeps_claims)
+{
+    g_autoptr(GArray) facts = facts_new();
+    for (guint i = 0; i < specimen->facts->len; i++) {
+        Fact fact = *fact_at(specimen->facts, i);
+        bool is_past = fact.kind == FACT_CLAIM || fact.kind == FACT_GENERATION;
+        if (fact.kind == FACT_MEMBER && fact.member == member) {
+            fact.text = g_intern_string(id);
+        }
+        if (keeps_claims || !is_past || fact.member != member) {
+            g_array_append_val(facts, fact);
+        }
+    }
+    return specimen_new(facts);
+}
+
 Specimen *specimen_ref(const Specimen *specimen)
 {
     return g_rc_box_acquire((Specimen *)specimen);

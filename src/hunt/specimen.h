@@ -55,6 +55,11 @@ Specimen *specimen_of_request(Request *request);
 /* The group in the next generation, each member claiming what `owner` gave it. */
 Specimen *specimen_after(const Specimen *specimen, const int32_t *owner);
 
+/* The group with one member under a new id, in the same place and with the same settings. NULL if
+ * the id is taken. */
+Specimen *specimen_replacing(const Specimen *specimen, int32_t member, const char *id,
+                             bool keeps_claims);
+
 Specimen *specimen_ref(const Specimen *specimen);
 void specimen_unref(Specimen *specimen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_unref)

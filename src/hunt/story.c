@@ -6,8 +6,9 @@ enum {
     TINY_SHARE = 60,
     MAX_CHANGES = 6,
     MAX_FIRST_TOPICS = 4,
+    MAX_GENERATIONS_MISSED = 4,
     RACK_COUNT = 3,
-    NAME_NUMBERS = 40, /* More than a story can use. Past 9, text and numbers sort differently. */
+    NAME_NUMBERS = 40, /* These are shuffled. Past 9, text and numbers sort differently. */
 };
 
 typedef enum {
@@ -62,6 +63,11 @@ static const char *numbered(const char *prefix, int32_t number)
     return g_intern_string(name);
 }
 
+static const char *nth_name(const char *prefix, const int32_t *shuffled, int32_t nth)
+{
+    return numbered(prefix, nth < NAME_NUMBERS ? shuffled[nth] : nth);
+}
+
 static void drop_facts(Story *story, FactKind kind, int32_t member)
 {
     for (guint i = story->facts->len; i-- > 0;) {
@@ -90,7 +96,7 @@ static void add_topic(Story *story)
 {
     int32_t t = story->topics++;
     facts_add(story->facts, .kind = FACT_TOPIC, .topic = t,
-              .text = numbered("t", story->topic_names[story->topics_named++]));
+              .text = nth_name("t", story->topic_names, story->topics_named++));
     add_partitions(story, t,
                    story->equal_topics ? story->largest_topic
                                        : 1 + below(story, story->largest_topic));
@@ -125,7 +131,7 @@ static void add_member(Story *story)
     int32_t m = story->members++;
     int32_t nth = story->members_named++;
     facts_add(story->facts, .kind = FACT_MEMBER, .member = m,
-              .text = numbered("m", story->member_names[nth]));
+              .text = nth_name("m", story->member_names, nth));
     if (happens(story, story->static_share)) {
         facts_add(story->facts, .kind = FACT_INSTANCE, .member = m, .text = numbered("pod-", nth));
     }
@@ -165,9 +171,39 @@ static Specimen *rebalance_facts(const Story *story, StoryRebalance *rebalance, 
     return specimen && story_could_tell(specimen, story->twists) ? rebalance(specimen, data) : NULL;
 }
 
-/* The group rebalances without one member, which then comes back still claiming what it had. */
-static void miss_a_rebalance(Story *story, const Specimen *before, StoryRebalance *rebalance,
-                             void *data)
+/* Puts back a member of an earlier request, still claiming what it had then. The order of the list
+ * must not tell an assignor which claim is the newer. */
+static void bring_back(Story *story, const Specimen *before, int32_t absent, bool forgets)
+{
+    guint place = happens(story, 50) ? 0 : story->facts->len;
+    for (guint i = 0; i < before->facts->len; i++) {
+        Fact fact = *fact_at(before->facts, i);
+        bool is_of_a_member =
+            fact.kind != FACT_TOPIC && fact.kind != FACT_PARTITION && fact.kind != FACT_REPLICA;
+        if (is_of_a_member && fact.member == absent) {
+            fact.member = story->members;
+            fact.generation = forgets ? AB_NO_GENERATION : fact.generation;
+            g_array_insert_val(story->facts, place, fact);
+            place++;
+        }
+    }
+    story->members++;
+}
+
+/* Rebalances that change nothing still use up generations. */
+static void pass_generations(Story *story, int32_t count)
+{
+    for (guint i = 0; i < story->facts->len; i++) {
+        Fact *fact = fact_at(story->facts, i);
+        fact->generation += fact->kind == FACT_CLAIM || fact->kind == FACT_GENERATION ? count : 0;
+    }
+}
+
+/* The group rebalances without one member, which later comes back. Meanwhile its heir may drop out
+ * too, so that three or more claim a partition. A client that was fenced forgets its generation;
+ * only the first to leave does here, because two claims of one generation cannot be ranked. */
+static void miss_rebalances(Story *story, const Specimen *before, bool may_forget,
+                            StoryRebalance *rebalance, void *data)
 {
     int32_t absent = below(story, story->members);
     drop_facts(story, FACT_MEMBER, absent);
@@ -176,19 +212,12 @@ static void miss_a_rebalance(Story *story, const Specimen *before, StoryRebalanc
         return;
     }
     continue_from(story, without);
-    /* The order of the list must not tell an assignor which claim is the newer. */
-    guint place = happens(story, 50) ? 0 : story->facts->len;
-    for (guint i = 0; i < before->facts->len; i++) {
-        Fact fact = *fact_at(before->facts, i);
-        bool is_of_a_member =
-            fact.kind != FACT_TOPIC && fact.kind != FACT_PARTITION && fact.kind != FACT_REPLICA;
-        if (is_of_a_member && fact.member == absent) {
-            fact.member = story->members;
-            g_array_insert_val(story->facts, place, fact);
-            place++;
-        }
+    if (story->members > 1 && happens(story, 40)) {
+        miss_rebalances(story, without, false, rebalance, data);
+    } else if (happens(story, 40)) {
+        pass_generations(story, 1 + below(story, MAX_GENERATIONS_MISSED));
     }
-    story->members++;
+    bring_back(story, before, absent, may_forget && happens(story, 25));
 }
 
 static void change(Story *story, const Specimen *settled, StoryRebalance *rebalance, void *data)
@@ -199,7 +228,7 @@ static void change(Story *story, const Specimen *settled, StoryRebalance *rebala
         return;
     }
     if (story->has_stale_claims && story->members > 1 && happens(story, 40)) {
-        miss_a_rebalance(story, settled, rebalance, data);
+        miss_rebalances(story, settled, true, rebalance, data);
         return;
     }
     switch (below(story, 11)) {
@@ -278,6 +307,17 @@ static void draw_tiny_habits(Story *story)
     story->changes = 1 + below(story, 2);
 }
 
+/* The sizes reach past 64, 128 and 256, where bit sets, bytes and small tables run out. */
+static void draw_large_habits(Story *story)
+{
+    draw_habits(story);
+    bool has_many_topics = happens(story, 30);
+    story->first_topics = has_many_topics ? 65 + below(story, 8) : 1 + below(story, 2);
+    story->largest_topic = has_many_topics ? 1 + below(story, 4) : 257 + below(story, 40);
+    story->first_members = has_many_topics ? 10 + below(story, 30) : 65 + below(story, 70);
+    story->changes = 2;
+}
+
 static void draw_names(Story *story)
 {
     for (int32_t i = 0; i < NAME_NUMBERS; i++) {
@@ -291,7 +331,9 @@ void story_play(gsl_rng *stream, unsigned twists, StoryRebalance *rebalance, voi
 {
     g_autoptr(GArray) facts = facts_new();
     Story story = {.stream = stream, .twists = twists, .facts = facts};
-    if (happens(&story, TINY_SHARE)) {
+    if (twists & TWIST_LARGE) {
+        draw_large_habits(&story);
+    } else if (happens(&story, TINY_SHARE)) {
         draw_tiny_habits(&story);
     } else {
         draw_habits(&story);

@@ -60,6 +60,15 @@ Symptom *symptom_new(SymptomKind kind, const Specimen *specimen, const char *rea
     return symptom;
 }
 
+void symptom_name_other(Symptom *symptom, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *heading = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    symptom->other_heading = g_intern_string(heading);
+}
+
 Symptom *symptom_ref(const Symptom *symptom)
 {
     return g_rc_box_acquire((Symptom *)symptom);

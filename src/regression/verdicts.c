@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "regression/stats/holm.h"
 #include "io/text.h"
+#include "regression/stats/holm.h"
 
 /* Uncorrected, so it never makes a judgement worse. */
 static const double SUSPICIOUS_P = 0.025;
@@ -271,12 +271,16 @@ MetricSet verdicts_judged(const Verdicts *verdicts)
     return judged;
 }
 
+bool judgement_is_undecided(const Verdicts *verdicts, const Judgement *judgement)
+{
+    return judgement->verdict == VERDICT_UNDECIDED && !is_advice(verdicts, judgement);
+}
+
 int64_t verdicts_undecided(const Verdicts *verdicts)
 {
     int64_t count = 0;
     for (guint i = 0; i < verdicts->judgements->len; i++) {
-        const Judgement *judgement = verdicts_at(verdicts, i);
-        count += judgement->verdict == VERDICT_UNDECIDED && !is_advice(verdicts, judgement);
+        count += judgement_is_undecided(verdicts, verdicts_at(verdicts, i));
     }
     return count;
 }

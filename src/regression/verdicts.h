@@ -2,9 +2,9 @@
 #ifndef REGRESSION_VERDICTS_H
 #define REGRESSION_VERDICTS_H
 
+#include "io/fault.h"
 #include "regression/known_failures.h"
 #include "regression/stats/paired.h"
-#include "io/fault.h"
 #include "results/columns.h"
 
 typedef enum {
@@ -125,7 +125,8 @@ int64_t verdicts_count(const Verdicts *verdicts, Verdict verdict);
 /* The metrics that had figures to compare, but for times that are only advice. */
 MetricSet verdicts_judged(const Verdicts *verdicts);
 
-/* Leaves out times that are only advice. */
+/* These leave out times that are only advice. */
+bool judgement_is_undecided(const Verdicts *verdicts, const Judgement *judgement);
 int64_t verdicts_undecided(const Verdicts *verdicts);
 
 /* The geometric mean of a metric's ratios. It leaves out cells that went from or to zero. */

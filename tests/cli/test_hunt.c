@@ -74,6 +74,7 @@ static void bad_input_is_refused(G_GNUC_UNUSED void **state)
     assert_exit(run_tool(NULL, "hunt range --from bad.jsonl"), 2, "bad.jsonl:2: subscriptions[0]");
     assert_exit(run_tool(NULL, "hunt range+sticky"), 2, "is a list");
     assert_exit(run_tool(NULL, "hunt kafkajs/sticky"), 2, "kafkajs has roundrobin");
+    assert_exit(run_tool(NULL, "hunt range --require balance"), 2, "balanced");
     assert_exit(run_tool(NULL, "hunt range --without rack"), 2, "racks");
     assert_exit(run_shell("echo '{consumers: 1, shapes: 1x1}' | \"$AB\" run - -o r --no-charts"), 0,
                 NULL);

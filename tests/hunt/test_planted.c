@@ -76,16 +76,76 @@ static void choose_at_random(AbCall *call, void *random)
     }
 }
 
-static Hunt *hunt_against(const AbAssignor *assignor, const char *rival, unsigned twists)
+static void fail_if(AbCall *call, bool fails)
+{
+    if (fails) {
+        ab_fail(call->workspace, AB_ERROR, "planted");
+    }
+    assign_as("range", call);
+}
+
+static void fail_on_an_old_claim(AbCall *call, G_GNUC_UNUSED void *context)
+{
+    const AbGroup *group = call->group;
+    bool fails = false;
+    for (int32_t i = 0; i < group->losing_claim_count; i++) {
+        AbClaim claim = group->losing_claims[i];
+        int32_t old = group->members[claim.member].generation;
+        fails |= old >= 0 && group->members[group->claimant[claim.partition]].generation - old >= 4;
+    }
+    fail_if(call, fails);
+}
+
+static void fail_on_a_claim_of_no_generation(AbCall *call, G_GNUC_UNUSED void *context)
+{
+    bool fails = false;
+    for (int32_t i = 0; i < call->group->losing_claim_count; i++) {
+        fails |= call->group->members[call->group->losing_claims[i].member].generation < 0;
+    }
+    fail_if(call, fails);
+}
+
+static void fail_on_three_claimants(AbCall *call, G_GNUC_UNUSED void *context)
+{
+    const AbClaim *claims = call->group->losing_claims;
+    bool fails = false;
+    for (int32_t i = 1; i < call->group->losing_claim_count; i++) {
+        fails |= claims[i].partition == claims[i - 1].partition;
+    }
+    fail_if(call, fails);
+}
+
+static void fail_past_64_members(AbCall *call, G_GNUC_UNUSED void *context)
+{
+    fail_if(call, call->group->member_count > 64);
+}
+
+/* Whatever a member claims goes to the next one. */
+static void pass_claims_on(AbCall *call, G_GNUC_UNUSED void *context)
+{
+    const AbGroup *group = call->group;
+    for (int32_t p = 0; p < group->partition_count; p++) {
+        call->owner[p] = (group->claimant[p] + 1) % group->member_count;
+    }
+}
+
+static Hunt *hunt_requiring(const AbAssignor *assignor, const char *rival, unsigned twists,
+                            unsigned required)
 {
     HuntPlan plan = {.subject = {.assignor = assignor},
                      .rival = {.assignor = rival ? ab_find_assignor(rival) : NULL},
                      .twists = twists,
+                     .required = required,
                      .seed = 1,
                      .max_groups = GROUPS,
                      .search_ns = INT64_C(600000000000),
                      .timeout_ns = INT64_C(60000000000)};
     return hunt_run(&plan, NULL);
+}
+
+static Hunt *hunt_against(const AbAssignor *assignor, const char *rival, unsigned twists)
+{
+    return hunt_requiring(assignor, rival, twists, 0);
 }
 
 static Hunt *hunt_fake(void (*assign)(AbCall *, void *), AbProtocol protocol)
@@ -136,6 +196,42 @@ static void it_finds_a_stale_claim_that_wins(G_GNUC_UNUSED void **state)
     assert_size(hunt, "stale-claim", 2, 1);
 }
 
+static void it_makes_every_kind_of_stale_claim(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Hunt) old = hunt_fake(fail_on_an_old_claim, AB_EAGER);
+    assert_size(old, "crash", 2, 1);
+    g_autoptr(Hunt) forgotten = hunt_fake(fail_on_a_claim_of_no_generation, AB_EAGER);
+    assert_size(forgotten, "crash", 2, 1);
+    g_autoptr(Hunt) three = hunt_fake(fail_on_three_claimants, AB_EAGER);
+    assert_size(three, "crash", 3, 1);
+}
+
+static void it_tries_large_groups_unless_told_not_to(G_GNUC_UNUSED void **state)
+{
+    const AbAssignor fake = {.name = "fake", .assign = fail_past_64_members};
+    g_autoptr(Hunt) large = hunt_against(&fake, NULL, TWIST_LARGE);
+    assert_size(large, "crash", 65, 1);
+    g_autoptr(Hunt) small = hunt_against(&fake, NULL, 0);
+    assert_int_equal(small->faults, 0);
+}
+
+static void a_required_property_is_a_fault_only_where_it_is_lacking(G_GNUC_UNUSED void **state)
+{
+    unsigned all = SYMPTOM_BIT(SYMPTOM_UNBALANCED) | SYMPTOM_BIT(SYMPTOM_UNSTABLE) |
+                   SYMPTOM_BIT(SYMPTOM_NOT_INHERITED);
+    g_autoptr(Hunt) range = hunt_requiring(ab_find_assignor("range"), NULL, 0, all);
+    assert_int_equal(range->faults, 2);
+    assert_near(figure(range, "unbalanced", "partitions"), 2, 0);
+    assert_size(range, "not-inherited", 2, 1);
+    const AbAssignor restless = {.name = "fake", .assign = pass_claims_on};
+    g_autoptr(Hunt) moving = hunt_requiring(&restless, NULL, 0, SYMPTOM_BIT(SYMPTOM_UNSTABLE));
+    assert_size(moving, "unstable", 2, 1);
+    /* Mixed subscriptions often leave no way to be within one. */
+    g_autoptr(Hunt) optimal = hunt_requiring(ab_find_assignor("optimal"), NULL, TWIST_MIXED,
+                                             all & ~SYMPTOM_BIT(SYMPTOM_NOT_INHERITED));
+    assert_int_equal(optimal->faults, 0);
+}
+
 static void it_finds_a_group_that_never_settles(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Hunt) hunt = hunt_fake(never_settle, AB_COOPERATIVE);
@@ -182,6 +278,9 @@ int main(void)
         cmocka_unit_test(it_reaches_partition_numbers_past_9),
         cmocka_unit_test(it_keeps_two_faults_of_a_kind_apart),
         cmocka_unit_test(it_finds_a_stale_claim_that_wins),
+        cmocka_unit_test(it_makes_every_kind_of_stale_claim),
+        cmocka_unit_test(it_tries_large_groups_unless_told_not_to),
+        cmocka_unit_test(a_required_property_is_a_fault_only_where_it_is_lacking),
         cmocka_unit_test(it_finds_a_group_that_never_settles),
         cmocka_unit_test(chance_is_noted_and_is_no_fault),
         cmocka_unit_test(it_finds_the_smallest_difference),

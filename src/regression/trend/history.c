@@ -59,15 +59,9 @@ static bool add_snapshot(History *history, const char *given, GError **error)
     StoredResult *snapshot = g_new(StoredResult, 1);
     char *label =
         *manifest->label ? g_strdup(manifest->label) : g_filename_display_basename(folder);
-    *snapshot = (StoredResult){g_strdup(given), label, g_steal_pointer(&manifest), started};
+    *snapshot = (StoredResult){g_strdup(given), label, g_steal_pointer(&manifest), started, 0};
     g_ptr_array_add(history->snapshots, snapshot);
     return true;
-}
-
-static int compare_starts(const void *left, const void *right)
-{
-    return g_date_time_compare((*(StoredResult *const *)left)->started,
-                               (*(StoredResult *const *)right)->started);
 }
 
 /* These make steps that no assignor caused. */
@@ -102,7 +96,7 @@ static void warn_of_lasting_failures(History *history)
     }
 }
 
-History *history_read(char **folders, StepRule rule, GError **error)
+History *history_read(char **folders, HistoryOrder order, StepRule rule, GError **error)
 {
     g_autoptr(History) history = g_new(History, 1);
     *history = (History){.snapshots = g_ptr_array_new_with_free_func(snapshot_free),
@@ -114,8 +108,7 @@ History *history_read(char **folders, StepRule rule, GError **error)
             return NULL;
         }
     }
-    g_ptr_array_sort(history->snapshots, compare_starts);
-    if (!history_read_tracks(history, error)) {
+    if (!history_sort(history, order, error) || !history_read_tracks(history, error)) {
         return NULL;
     }
     history_find_shifts(history, rule);
@@ -154,9 +147,13 @@ static Finding *verdict_of(const History *history)
                               "No step for the worse%s", undone > 0 ? " remains" : "");
         say(verdict->remedy, "Nothing.");
     }
-    say(verdict->evidence, "%s in %s over %s; %u for the better.",
+    static const char *const ORDERS[] = {[ORDER_STARTED] = "in the order in which they were run",
+                                         [ORDER_GIVEN] = "in the order given",
+                                         [ORDER_GIT] = "in the order of their commits"};
+    say(verdict->evidence, "%s in %s over %s, %s; %u for the better.",
         amount_of(shifts->len, "lasting step").text, amount_of(history->cells->len, "cell").text,
-        amount_of(history->snapshots->len, "result").text, shifts->len - losses);
+        amount_of(history->snapshots->len, "result").text, ORDERS[history->order],
+        shifts->len - losses);
     if (undone > 0) {
         say(verdict->evidence, " Later results undid %s for the worse.",
             amount_of(undone, "step").text);

@@ -1,4 +1,4 @@
-/* Many stored results in the order of time: each cell's figures through them, and their steps. */
+/* Many stored results, oldest first: each cell's figures through them, and their steps. */
 #ifndef REGRESSION_TREND_HISTORY_H
 #define REGRESSION_TREND_HISTORY_H
 
@@ -11,6 +11,7 @@ typedef struct {
     char *label; /* The manifest's, or else the folder's name. */
     Manifest *manifest;
     GDateTime *started;
+    guint commit_rank; /* From 1 for the oldest commit; 0 unless the order is by commit. */
 } StoredResult;
 
 /* One metric of one cell, with a figure per snapshot that is NaN where it has none. A figure is
@@ -36,7 +37,15 @@ typedef struct {
     bool is_undone; /* A loss, after which a later step got back to the level before it. */
 } Shift;
 
+typedef enum {
+    ORDER_STARTED,
+    ORDER_GIVEN,
+    ORDER_GIT,    /* Of the commits that the labels name, in the current repository. */
+    ORDER_CHOSEN, /* By commit if every label is one, and else by start. */
+} HistoryOrder;
+
 typedef struct {
+    HistoryOrder order; /* The one that was used, so never ORDER_CHOSEN. */
     GPtrArray *snapshots;
     GPtrArray *cells;
     GArray *shifts; /* Losses that stand, those undone, then gains; each with the largest first. */
@@ -49,7 +58,7 @@ typedef struct {
 } StepRule;
 
 /* `folders` ends in NULL. Results of one moment keep the order given. */
-History *history_read(char **folders, StepRule rule, GError **error);
+History *history_read(char **folders, HistoryOrder order, StepRule rule, GError **error);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
@@ -67,7 +76,8 @@ static inline bool shift_is_loss(const Shift *shift)
 /* Sums the history up. Its subject is the title of the latest result. */
 Answer *history_answer(const History *history);
 
-/* The stages of history_read(), in tracks.c and shifts.c. Each adds its own warnings. */
+/* The stages of history_read(), in order.c, tracks.c and shifts.c. Each adds its own warnings. */
+bool history_sort(History *history, HistoryOrder order, GError **error);
 bool history_read_tracks(History *history, GError **error);
 void history_find_shifts(History *history, StepRule rule);
 

@@ -4,6 +4,7 @@
 
 #include "answer/finding.h"
 #include "io/files.h"
+#include "io/junit.h"
 #include "io/table.h"
 #include "io/text.h"
 #include "io/words.h"
@@ -20,6 +21,26 @@ static char *request_path(const char *folder, const Finding *finding)
 {
     g_autofree char *name = g_strconcat(finding->id, ".jsonl", NULL);
     return g_build_filename(folder, name, NULL);
+}
+
+/* A test for each fault that was found, and one for each kind that was not. */
+static bool write_junit(const Hunt *hunt, const char *label, const char *folder, GError **error)
+{
+    g_autoptr(JUnit) junit = junit_new("assignbench hunt");
+    for (int i = 0; i < hunt->faults; i++) {
+        const Finding *finding = hunt->findings->pdata[i];
+        g_autofree char *message =
+            g_strdup_printf("%s: %s\nThe request is in %s.jsonl.", finding->title,
+                            finding->evidence->str, finding->id);
+        junit_add(junit, label, finding->id, TEST_FAILED, message);
+    }
+    for (guint i = 0; i < hunt->absent->len; i++) {
+        junit_add(junit, label, FINDING_KINDS[g_array_index(hunt->absent, FindingId, i)].id,
+                  TEST_PASSED, "");
+    }
+    g_autofree char *xml = junit_to_xml(junit);
+    g_autofree char *path = g_build_filename(folder, JUNIT_NAME, NULL);
+    return file_write(path, xml, error);
 }
 
 bool hunt_write(const Hunt *hunt, const HuntPlan *plan, const char *folder, GError **error)
@@ -43,7 +64,7 @@ bool hunt_write(const Hunt *hunt, const HuntPlan *plan, const char *folder, GErr
     g_autofree char *json = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     g_autofree char *path = g_build_filename(folder, "hunt.json", NULL);
-    return file_write(path, text, error);
+    return file_write(path, text, error) && write_junit(hunt, label, folder, error);
 }
 
 static bool claims(const AbGroup *group, int32_t member, int32_t partition)
@@ -155,9 +176,7 @@ static void print_tables(const Symptom *symptom, const HuntPlan *plan, FILE *out
         print_members(symptom->specimen, symptom->owner, out);
     }
     if (symptom->other_owner) {
-        const AbAssignor *other =
-            symptom_is_gap(symptom) ? &AB_OPTIMAL.assignor : plan->rival.assignor;
-        text_print(out, "\n  %s gives:\n", other->name);
+        text_print(out, "\n  %s:\n", symptom->other_heading);
         print_members(symptom->specimen, symptom->other_owner, out);
     }
 }

@@ -6,7 +6,7 @@
 
 #include "hunt/hunt.h"
 
-/* Writes hunt.json, and each finding's request as ID.jsonl. */
+/* Writes hunt.json, junit.xml, and each finding's request as ID.jsonl. */
 bool hunt_write(const Hunt *hunt, const HuntPlan *plan, const char *folder, GError **error);
 
 /* `folder` is where those files now are. */

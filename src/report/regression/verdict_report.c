@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "io/csv_file.h"
+#include "io/junit.h"
 #include "io/markup.h"
 #include "io/table.h"
 #include "io/text.h"
 #include "report/page/derived_output.h"
+#include "report/regression/verdict_junit.h"
 #include "report/regression/verdict_words.h"
 #include "results/runs.h"
 
@@ -221,6 +223,7 @@ OutputFolder *verdict_folder_open(const char *folder, GError **error)
 {
     g_autoptr(OutputFolder) output = derived_output_open(folder, error);
     return output && output_folder_withdraw(output, CSV_NAME, error) &&
+                   output_folder_withdraw(output, JUNIT_NAME, error) &&
                    output_folder_withdraw(output, MARKDOWN_NAME, error)
                ? g_steal_pointer(&output)
                : NULL;
@@ -240,6 +243,7 @@ bool verdict_report_write(const Verdicts *verdicts, OutputFolder *output,
     }
     return derived_output_write(output, CSV_NAME, csv_of(verdicts), error) &&
            derived_output_write(output, MARKDOWN_NAME, markdown_of(verdicts), error) &&
+           derived_output_write(output, JUNIT_NAME, verdicts_to_junit(verdicts), error) &&
            (verdicts->shared_failures->len == 0 ||
             derived_output_write(output, FAILURES_NAME, g_strdup(verdicts->shared_failures->str),
                                  error)) &&
