@@ -16,10 +16,20 @@ static const struct {
     const char *name;
     Part *measure;
 } PARTS[] = {
-    {"kafka", race_kafka},       {"broker", race_broker},     {"franz-go", race_franz_go},
-    {"even", race_even},         {"copy", race_a_copy},       {"optimal", race_optimal},
-    {"cliffs", look_for_cliffs}, {"sweep", race_whole_sweep}, {"growth", measure_growth},
-    {"jobs", measure_jobs},      {"memory", measure_memory},  {"rolling", measure_rolling_restart},
+    {"kafka", race_kafka},
+    {"broker", race_broker},
+    {"franz-go", race_franz_go},
+    {"even", race_even},
+    {"copy", race_a_copy},
+    {"optimal", race_optimal},
+    {"cliffs", look_for_cliffs},
+    {"sweep", race_whole_sweep},
+    {"growth", measure_growth},
+    {"jobs", measure_jobs},
+    {"memory", measure_memory},
+    {"rolling", measure_rolling_restart},
+    {"plot-memory", measure_plot_memory},
+    {"plot-time", measure_plot_time},
 };
 
 /* g_error() would abort. */

@@ -33,4 +33,8 @@ Part measure_jobs;
 Part measure_memory;
 Part measure_rolling_restart;
 
+/* plots.c */
+Part measure_plot_memory;
+Part measure_plot_time;
+
 #endif

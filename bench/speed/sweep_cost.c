@@ -28,6 +28,20 @@ static void check_statuses(const char *quoted_scratch)
     g_free(run_or_die(command));
 }
 
+SweepCost command_cost(const char *command, ...)
+{
+    va_list arguments;
+    va_start(arguments, command);
+    g_autofree char *line = g_strdup_vprintf(command, arguments);
+    va_end(arguments);
+    g_autofree char *timed = g_strconcat("time --format peak=%M ", line, NULL);
+    gint64 start = g_get_monotonic_time();
+    g_autofree char *messages = run_or_die(timed);
+    double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    double kibibytes = g_ascii_strtod(strrchr(messages, '=') + 1, NULL);
+    return (SweepCost){seconds, kibibytes * MEGABYTES_PER_KIB};
+}
+
 SweepCost sweep_cost(const Bench *bench, const char *flags, const char *config, ...)
 {
     va_list arguments;
@@ -41,13 +55,8 @@ SweepCost sweep_cost(const Bench *bench, const char *flags, const char *config, 
     }
 
     g_autofree char *scratch = g_shell_quote(bench->scratch);
-    g_autofree char *command =
-        g_strdup_printf("time --format peak=%%M build/assignbench run %s/sweep.yaml -o %s/out %s",
-                        scratch, scratch, flags);
-    gint64 start = g_get_monotonic_time();
-    g_autofree char *messages = run_or_die(command);
-    double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    SweepCost cost =
+        command_cost("build/assignbench run %s/sweep.yaml -o %s/out %s", scratch, scratch, flags);
     check_statuses(scratch);
-    double kibibytes = g_ascii_strtod(strrchr(messages, '=') + 1, NULL);
-    return (SweepCost){seconds, kibibytes * MEGABYTES_PER_KIB};
+    return cost;
 }
