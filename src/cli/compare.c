@@ -10,7 +10,7 @@ bool command_compare(char **arguments, GError **error)
     g_auto(VerdictFlags) flags = {0};
     gboolean gate_time = FALSE;
     const GOptionEntry own[] = {{"gate-time", 0, 0, G_OPTION_ARG_NONE, &gate_time,
-                                 "Let the stored times fail it too", NULL},
+                                 "Let the stored times and resident sizes fail it too", NULL},
                                 CRITERIA_OPTION_ENTRIES(flags),
                                 {0}};
     g_autofree GOptionEntry *options = verdict_options(&flags, own);
@@ -30,9 +30,9 @@ bool command_compare(char **arguments, GError **error)
     if (gate_time && flags.no_time) {
         return fail_input(error, "give --gate-time or --no-time, not both");
     }
-    if (criteria.named && gate_time != ((criteria.metrics & METRIC_BIT(METRIC_ASSIGN_NS)) != 0)) {
-        return fail_input(
-            error, "to judge stored times with --metrics, name assign_ns and give --gate-time");
+    if (criteria.named && gate_time != ((criteria.metrics & metrics_of_timing()) != 0)) {
+        return fail_input(error, "to judge stored times with --metrics, name one, such as "
+                                 "assign_ns, and give --gate-time");
     }
     g_autoptr(OutputFolder) output = verdict_folder_open(flags.folder, error);
     Replaying replaying = {.tool = g_get_application_name(), .output = output};

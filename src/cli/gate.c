@@ -1,6 +1,8 @@
 /* `assignbench gate`: two builds of an assignor, side by side. */
 #include "regression/gate.h"
 
+#include <math.h>
+
 #include "cli/call_options.h"
 #include "cli/commands.h"
 #include "cli/shipped.h"
@@ -11,7 +13,9 @@
 #include "results/manifest.h"
 
 enum {
-    USUAL_ROUNDS = 30,
+    USUAL_MAX_ROUNDS = 120,
+    USUAL_BUDGET_S = 120,
+    MAX_BUDGET_S = 1000000,
     FURTHER_ROUNDS_FACTOR = 4,
     MAX_ROUNDS = 100000,
 };
@@ -20,6 +24,7 @@ typedef struct {
     char *commands[SIDE_COUNT];
     char *rounds;
     char *max_rounds;
+    char *budget;
     char *warm_up;
     CallOptions calls;
     VerdictFlags shared;
@@ -31,6 +36,7 @@ static void gate_flags_clear(GateFlags *flags)
     g_free(flags->commands[NEW]);
     g_free(flags->rounds);
     g_free(flags->max_rounds);
+    g_free(flags->budget);
     g_free(flags->warm_up);
     call_options_clear(&flags->calls);
     verdict_flags_clear(&flags->shared);
@@ -46,9 +52,12 @@ static GStrv parse_flags(char **arguments, GateFlags *flags, GError **error)
                                  "The program on trial", "COMMAND"},
                                 CRITERIA_OPTION_ENTRIES(flags->shared),
                                 {"rounds", 0, 0, G_OPTION_ARG_STRING, &flags->rounds,
-                                 "Rounds of timing for every cell (default 30)", "N"},
+                                 "Rounds of timing for every cell (default 6)", "N"},
                                 {"max-rounds", 0, 0, G_OPTION_ARG_STRING, &flags->max_rounds,
-                                 "Rounds for undecided cells (default 4 times --rounds)", "N"},
+                                 "Rounds for undecided cells (default 120, or 4 times --rounds)",
+                                 "N"},
+                                {"budget", 0, 0, G_OPTION_ARG_STRING, &flags->budget,
+                                 "End within this time (default: aim for 120)", "SECONDS"},
                                 {"warm-up", 0, 0, G_OPTION_ARG_STRING, &flags->warm_up,
                                  "Warm each process up: yes, no or auto (default)", "WHEN"},
                                 CALL_OPTION_ENTRIES(flags->calls),
@@ -70,7 +79,7 @@ static bool choose_looks(const GateFlags *flags, SequentialTest *looks, GError *
 {
     Node first = node_from_flag("--rounds", flags->rounds);
     Node last = node_from_flag("--max-rounds", flags->max_rounds);
-    *looks = (SequentialTest){USUAL_ROUNDS, MAX_ROUNDS};
+    *looks = (SequentialTest){LEAST_PAIRS, MAX_ROUNDS};
     if (flags->max_rounds && !value_count(&last, last.text, MAX_ROUNDS, &looks->last, error)) {
         return false;
     }
@@ -82,8 +91,21 @@ static bool choose_looks(const GateFlags *flags, SequentialTest *looks, GError *
                           looks->first);
     }
     looks->first = MIN(looks->first, looks->last);
-    looks->last = flags->max_rounds ? looks->last : FURTHER_ROUNDS_FACTOR * looks->first;
+    if (!flags->max_rounds) {
+        looks->last = flags->rounds ? FURTHER_ROUNDS_FACTOR * looks->first : USUAL_MAX_ROUNDS;
+    }
     return true;
+}
+
+/* Someone who gives a number of rounds gets them, however long they take. */
+static bool choose_budget(const GateFlags *flags, Budget *budget, GError **error)
+{
+    Node flag = node_from_flag("--budget", flags->budget);
+    *budget = (Budget){.started_us = g_get_monotonic_time(),
+                       .seconds = flags->rounds || flags->max_rounds ? INFINITY : USUAL_BUDGET_S,
+                       .is_firm = flags->budget != NULL};
+    return !flags->budget ||
+           value_positive(&flag, flag.text, MAX_BUDGET_S, &budget->seconds, error);
 }
 
 static bool choose_options(GateFlags *flags, GateOptions *options, GError **error)
@@ -101,10 +123,11 @@ static bool choose_options(GateFlags *flags, GateOptions *options, GError **erro
         !value_choice(&warm_up, warm_up.text, "choice", WHEN, &when, error)) {
         return false;
     }
-    options->rounds.warm_up = (WarmUp)when;
+    options->rounds.warm_up = (WarmUpChoice)when;
     options->replaying =
         (Replaying){.tool = g_get_application_name(), .timeout = flags->calls.timeout};
     return choose_looks(flags, &options->rounds.looks, error) &&
+           choose_budget(flags, &options->rounds.budget, error) &&
            call_options_timeout(&flags->calls, &options->rounds.timeout_ns, error);
 }
 

@@ -158,9 +158,9 @@ static bool choose_subject(const char *name, Externals *externals, HuntPlan *pla
     }
     plan->twists |= descriptor->traits & TRAIT_WANTS_LOADS ? TWIST_LOADS : 0;
     subject->assignor = externals_real_assignor(externals, descriptor->label, error);
-    subject->program = externals_program_of(externals, subject->assignor);
+    subject->program = program_of(subject->assignor);
     if (subject->program) {
-        program_set_timing(subject->program, (ProgramTiming){.warm_up = false, .repeat = 1});
+        program_skip_warm_up(subject->program);
     }
     /* Under KIP-848 the coordinator keeps the assignment, so no member brings an old one. */
     if (descriptor->protocol == AB_KIP848) {

@@ -219,6 +219,9 @@ bool command_run(char **arguments, GError **error)
     g_autoptr(Config) config = operands && choose_options(&flags, &options, error)
                                    ? config_read_named(operands[0], NULL, error)
                                    : NULL;
+    if (config && options.careful_timing) {
+        programs_announce_timing();
+    }
     g_autoptr(GPtrArray) externals =
         config ? connect_jobs(config, &flags, options.jobs, error) : NULL;
     if (!externals) {

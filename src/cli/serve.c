@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "io/text.h"
+#include "model/workspace.h"
 #include "protocol/request.h"
 
 enum {
@@ -31,6 +32,7 @@ static char *answer_request(const Request *request, AbWorkspace *workspace)
 {
     g_autofree int32_t *owner = g_new(int32_t, request->group.partition_count + 1);
     g_autofree int64_t *nanos = g_new(int64_t, request->repeat);
+    g_autofree int64_t *bytes = g_new(int64_t, request->repeat);
     AbCall call = {.group = &request->group,
                    .owner = owner,
                    .workspace = workspace,
@@ -40,8 +42,11 @@ static char *answer_request(const Request *request, AbWorkspace *workspace)
             return answer_error(ab_failure(workspace));
         }
         nanos[i] = call.nanos;
+        bytes[i] = (int64_t)ab_workspace_used(workspace);
     }
-    return answer_assignment(&request->group, owner, nanos, request->repeat);
+    return answer_assignment(
+        &request->group, owner,
+        (Measurements){request->repeat, nanos, bytes, "assignbench " ASSIGNBENCH_VERSION});
 }
 
 /* NULL for a blank line, which gets no answer. */

@@ -1,6 +1,7 @@
 #include "cli/stages.h"
 
 #include "io/files.h"
+#include "results/growth.h"
 #include "results/timeline.h"
 #include "review/autoscaling/autoscaling.h"
 #include "review/capacity/advice_json.h"
@@ -49,8 +50,9 @@ bool stage_review_and_report(const char *folder, OutputFolder *output, const Rep
     g_autoptr(CellTable) table =
         manifest ? cell_table_summarise(folder, output->stage, error) : NULL;
     g_autoptr(Capacity) capacity = NULL;
-    g_autoptr(GPtrArray) advices =
-        table ? read_capacity_advice(folder, manifest, &capacity, error) : NULL;
+    g_autoptr(GPtrArray) advices = table && growth_write(table, output->stage, error)
+                                       ? read_capacity_advice(folder, manifest, &capacity, error)
+                                       : NULL;
     g_autoptr(GPtrArray) timelines = advices ? timelines_read(folder, error) : NULL;
     g_autoptr(GPtrArray) policies = timelines ? policy_advices_read(folder, error) : NULL;
     if (!policies) {

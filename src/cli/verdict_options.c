@@ -62,11 +62,11 @@ bool verdict_flags_check(VerdictFlags *flags, const char *command, double *thres
 
 static bool add_metric(const Node *flag, const char *name, void *data, GError **error)
 {
-    const char *names[METRIC_STATUS + 2] = {0};
-    Metric metrics[METRIC_STATUS + 1];
+    const char *names[METRIC_GROWTH + 2] = {0};
+    Metric metrics[METRIC_GROWTH + 1];
     int count = 0;
-    for (Metric m = 0; m <= METRIC_STATUS; m++) {
-        if (m == METRIC_STATUS || METRIC_COLUMNS[m].gated) {
+    for (Metric m = 0; m <= METRIC_GROWTH; m++) {
+        if (m == METRIC_STATUS || metric_column(m)->gated) {
             metrics[count] = m;
             names[count++] = metric_column(m)->name;
         }
@@ -84,16 +84,19 @@ static bool add_metric(const Node *flag, const char *name, void *data, GError **
 static bool read_metrics(const VerdictFlags *flags, Criteria *criteria, GError **error)
 {
     criteria->named = flags->metrics != NULL;
-    criteria->metrics = criteria->named ? 0 : metrics_gated();
+    criteria->no_time = flags->no_time;
+    /* The calls are as many as the rebalances, so judging both would say everything twice. */
+    criteria->metrics = criteria->named ? 0 : metrics_gated() & ~METRIC_BIT(METRIC_ASSIGN_CALLS);
     for (char **list = flags->metrics; list && *list; list++) {
         Node flag = node_from_flag("--metrics", *list);
         if (!value_each(&flag, add_metric, &criteria->metrics, error)) {
             return false;
         }
     }
-    MetricSet time = METRIC_BIT(METRIC_ASSIGN_NS);
+    MetricSet time = metrics_of_timing();
     if (flags->no_time && criteria->named && criteria->metrics & time) {
-        return fail_input(error, "--metrics names assign_ns, which --no-time leaves out");
+        return fail_input(error, "--metrics names %s, which --no-time leaves out",
+                          metric_column(__builtin_ctzll(criteria->metrics & time))->name);
     }
     criteria->metrics &= flags->no_time ? ~time : ~(MetricSet)0;
     return true;

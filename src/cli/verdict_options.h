@@ -24,7 +24,7 @@ typedef struct {
 #define CRITERIA_OPTION_ENTRIES(flags)                                                             \
     {"metrics", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(flags).metrics,                                 \
      "Judge only these, as in imbalance,moved (default: all)", "LIST"},                            \
-    {"no-time", 0, 0, G_OPTION_ARG_NONE, &(flags).no_time, "Compare quality only", NULL},          \
+    {"no-time", 0, 0, G_OPTION_ARG_NONE, &(flags).no_time, "Leave out what needs timing", NULL},   \
     {"known-failures", 0, 0, G_OPTION_ARG_FILENAME, &(flags).known_path,                           \
      "Let these runs fail on both sides", "FILE"},                                                 \
     {"strict", 0, 0, G_OPTION_ARG_NONE, &(flags).strict, "Exit 3 if anything stays undecided", NULL}

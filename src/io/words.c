@@ -12,14 +12,15 @@ enum {
 static const char *scale_to_unit(double *value, Unit unit)
 {
     static const char *const TIME_UNITS[] = {" ns", " µs", " ms", " s"};
-    if (unit != UNIT_NANOSECONDS) {
+    static const char *const BYTE_UNITS[G_N_ELEMENTS(TIME_UNITS)] = {" B", " kB", " MB", " GB"};
+    if (unit != UNIT_NANOSECONDS && unit != UNIT_BYTES) {
         return "";
     }
     size_t index = 0;
     for (; fabs(*value) >= 999.5 && index + 1 < G_N_ELEMENTS(TIME_UNITS); index++) {
         *value /= 1000;
     }
-    return TIME_UNITS[index];
+    return unit == UNIT_BYTES ? BYTE_UNITS[index] : TIME_UNITS[index];
 }
 
 static Amount group_thousands(const char *digits, const char *suffix)

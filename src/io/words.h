@@ -10,6 +10,7 @@ typedef enum {
     UNIT_NUMBER,
     UNIT_COUNT, /* Ticks fall on whole numbers. */
     UNIT_NANOSECONDS,
+    UNIT_BYTES,
 } Unit;
 
 /* Returned by value, so that `amount(x, unit).text` can be an argument of printf. */

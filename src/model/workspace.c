@@ -74,6 +74,11 @@ void ab_workspace_empty(AbWorkspace *workspace)
     workspace->requested = 0;
 }
 
+size_t ab_workspace_used(const AbWorkspace *workspace)
+{
+    return workspace->requested;
+}
+
 void *ab_alloc(AbWorkspace *workspace, size_t count, size_t size)
 {
     size_t bytes = 0;

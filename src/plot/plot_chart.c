@@ -1,12 +1,12 @@
 #include "plot/plot_chart.h"
 
-#include <gsl/gsl_fit.h>
 #include <math.h>
 
 #include "chart/plot.h"
 #include "plot/assignor_style.h"
 #include "plot/panels.h"
 #include "plot/plot_words.h"
+#include "results/growth.h"
 
 enum {
     MAX_PANELS = 60,
@@ -178,18 +178,17 @@ static void note_slope(Series *series)
     size_t count = 0;
     for (guint i = 0; i < series->points->len; i++) {
         const Point *point = series_point(series, i);
-        if (point->x > 0 && point->y > 0 && !point->flag) {
-            x[count] = log(point->x);
-            y[count++] = log(point->y);
+        if (!point->flag) {
+            x[count] = point->x;
+            y[count++] = point->y;
         }
     }
-    if (count >= 2) {
-        double slope = 0;
-        double unused[5];
-        gsl_fit_linear(x, 1, y, 1, count, &unused[4], &slope, &unused[0], &unused[1], &unused[2],
-                       &unused[3]);
+    Growth growth = growth_fit(x, y, count);
+    if (isfinite(growth.exponent)) {
         /* A flat line would otherwise read "-0.00". */
-        series->note = g_strdup_printf("slope %.2f", fabs(slope) < 0.005 ? 0 : slope);
+        series->note = g_strdup_printf("slope %.2f ± %.2f",
+                                       fabs(growth.exponent) < 0.005 ? 0 : growth.exponent,
+                                       growth.high - growth.exponent);
     }
 }
 

@@ -18,9 +18,9 @@ typedef struct {
     int decimals;
 } TableBuilder;
 
-static bool is_time(const PlotData *data)
+static bool has_own_unit(const PlotData *data)
 {
-    return METRIC_COLUMNS[data->spec->y].unit == UNIT_NANOSECONDS && !data->spec->relative_to;
+    return METRIC_COLUMNS[data->spec->y].is_cost && !data->spec->relative_to;
 }
 
 static bool is_share(const PlotData *data)
@@ -54,8 +54,8 @@ static int choose_decimals(const PlotData *data)
 static char *figure_text(const TableBuilder *builder, double value)
 {
     const PlotData *data = builder->data;
-    if (is_time(data) || isnan(value)) {
-        return g_strdup(amount(value, UNIT_NANOSECONDS).text);
+    if (has_own_unit(data) || isnan(value)) {
+        return g_strdup(amount(value, METRIC_COLUMNS[data->spec->y].unit).text);
     }
     g_autofree char *digits =
         g_strdup_printf("%.*f", builder->decimals, is_share(data) ? 100 * value : value);

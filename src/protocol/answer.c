@@ -13,8 +13,16 @@ static char *to_line(json_t *answer)
     return line;
 }
 
-char *answer_assignment(const AbGroup *group, const int32_t *owner, const int64_t *nanos,
-                        int32_t repeat)
+static json_t *list_of(const int64_t *numbers, int32_t count)
+{
+    json_t *list = json_array();
+    for (int32_t i = 0; i < count; i++) {
+        json_array_append_new(list, json_integer(numbers[i]));
+    }
+    return list;
+}
+
+char *answer_assignment(const AbGroup *group, const int32_t *owner, Measurements measured)
 {
     json_t *assignment = json_array();
     for (int32_t m = 0; m < group->member_count; m++) {
@@ -25,11 +33,10 @@ char *answer_assignment(const AbGroup *group, const int32_t *owner, const int64_
             json_array_append_new(json_array_get(assignment, owner[p]), json_integer(p));
         }
     }
-    json_t *times = json_array();
-    for (int32_t i = 0; i < repeat; i++) {
-        json_array_append_new(times, json_integer(nanos[i]));
-    }
-    return to_line(json_pack("{s:o, s:o}", "assignment", assignment, "nanos", times));
+    return to_line(json_pack("{s:o, s:o, s:o*, s:s*}", "assignment", assignment, "nanos",
+                             list_of(measured.nanos, measured.repeat), "bytes",
+                             measured.bytes ? list_of(measured.bytes, measured.repeat) : NULL,
+                             "version", measured.version));
 }
 
 char *answer_error(const char *message)

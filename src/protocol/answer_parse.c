@@ -1,11 +1,18 @@
 /* Jansson reads every value but the assignment, which would cost it an allocation per partition. */
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #include "io/text.h"
+#include "io/words.h"
 #include "protocol/calling.h"
 
-static const double MAX_NANOS = 1e14; /* Over a day, and far from overflowing a sum. */
+/* Over a day in nanoseconds, and far from overflowing a sum. */
+static const double MAX_FIGURE = 1e14;
+
+enum {
+    MAX_VERSION_COLUMNS = 200,
+};
 
 typedef struct {
     const char *at;
@@ -183,19 +190,40 @@ static bool read_object(Scanner *scanner)
     return scanner->at == scanner->end || expected(scanner, "the end of the line");
 }
 
-static bool read_nanos(const json_t *list, int32_t repeat, GArray *nanos)
+static bool read_repeats(const json_t *fields, const char *name, int32_t repeat, GArray *figures,
+                         GString *reason)
 {
-    g_array_set_size(nanos, 0);
+    const json_t *list = json_object_get(fields, name);
+    g_array_set_size(figures, 0);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
-        double time = json_number_value(item);
-        if (!json_is_number(item) || time < 0 || time > MAX_NANOS) {
-            return false;
+        double figure = floor(json_number_value(item));
+        if (json_is_number(item) && figure >= 0 && figure <= MAX_FIGURE) {
+            g_array_append_val(figures, figure);
         }
-        int64_t whole = (int64_t)time;
-        g_array_append_val(nanos, whole);
     }
-    return nanos->len >= 1 && nanos->len <= (guint)repeat;
+    if (figures->len < MAX(json_array_size(list), 1) || figures->len > (guint)repeat) {
+        g_string_printf(reason,
+                        "not an answer: \"%s\" must list one %s, from 0 to %g, per repeat (%d)",
+                        name, g_str_equal(name, "nanos") ? "time" : "count", MAX_FIGURE, repeat);
+        return false;
+    }
+    return true;
+}
+
+static bool read_measurements(const json_t *fields, int32_t repeat, Reply *answer)
+{
+    const char *version = json_string_value(json_object_get(fields, "version"));
+    if (version) {
+        g_autofree char *line = words_shorten(version, MAX_VERSION_COLUMNS);
+        g_string_assign(answer->version, line);
+    }
+    const json_t *bytes = json_object_get(fields, "bytes");
+    answer->bytes_vary = json_is_true(json_object_get(fields, "bytes_vary"));
+    g_array_set_size(answer->bytes, 0);
+    return read_repeats(fields, "nanos", repeat, answer->nanos, answer->reason) &&
+           (!bytes || json_is_null(bytes) ||
+            read_repeats(fields, "bytes", repeat, answer->bytes, answer->reason));
 }
 
 static bool check_fields(const json_t *fields, int32_t repeat, Reply *answer)
@@ -208,13 +236,8 @@ static bool check_fields(const json_t *fields, int32_t repeat, Reply *answer)
         answer->refused = true;
     } else if (!json_is_true(json_object_get(fields, "assignment"))) {
         g_string_assign(answer->reason, "not an answer: \"assignment\" must be a list per member");
-    } else if (!read_nanos(json_object_get(fields, "nanos"), repeat, answer->nanos)) {
-        g_string_printf(
-            answer->reason,
-            "not an answer: \"nanos\" must list one time, from 0 to %g, per repeat (%d)", MAX_NANOS,
-            repeat);
     } else {
-        return true;
+        return read_measurements(fields, repeat, answer);
     }
     return false;
 }

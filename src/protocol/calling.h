@@ -5,6 +5,7 @@
 
 #include <assignbench/assignor.h>
 #include <glib.h>
+#include <stdbool.h>
 
 /* Replaces `line` with a request, newline included, whose `repeat` is 1. */
 void request_write(GString *line, const char *assignor, const AbGroup *group);
@@ -12,12 +13,15 @@ void request_write(GString *line, const char *assignor, const AbGroup *group);
 /* Changes the `repeat` of a line from request_write(). */
 void request_set_repeat(GString *line, int32_t repeat);
 
-/* The caller provides the first three, and answer_parse() fills them in. */
+/* The caller provides what the pointers lead to, and answer_parse() fills all in. */
 typedef struct {
-    int32_t *owner;  /* One per partition. */
-    GArray *nanos;   /* Of int64_t: at least one time, and at most `repeat`. */
-    GString *reason; /* After a failure. */
-    bool refused;    /* The answer was a well-formed {"error"}. */
+    int32_t *owner;   /* One per partition. */
+    GArray *nanos;    /* Of doubles: at least one time, and at most `repeat`. */
+    GArray *bytes;    /* The same, but empty if the answer has none. */
+    GString *version; /* Left as it is if the answer has none. */
+    GString *reason;  /* After a failure. */
+    bool bytes_vary;
+    bool refused; /* The answer was a well-formed {"error"}. */
 } Reply;
 
 /* Reads any bytes as the answer to a request. AB_ERROR if they are no answer or an {"error"};

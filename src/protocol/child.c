@@ -13,6 +13,7 @@
 #include "io/fault.h"
 #include "io/text.h"
 #include "model/workspace.h"
+#include "protocol/resident.h"
 
 /* A command in a process group that cannot outlive this process. */
 typedef struct {
@@ -236,6 +237,11 @@ void child_free(Child *child)
     close(child->unread);
     g_string_free(child->stderr_tail, true);
     g_free(child);
+}
+
+double child_take_peak_rss(const Child *child)
+{
+    return resident_take_peak_of_group(child->group.leader);
 }
 
 bool child_is_up(const Child *child)

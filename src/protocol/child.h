@@ -31,6 +31,9 @@ typedef struct {
 /* After anything but AB_OK, the child is fit only to be freed. */
 AbStatus child_exchange(Child *child, const Exchange *exchange);
 
+/* The peak resident size of its process group since this was last asked, in bytes; or NaN. */
+double child_take_peak_rss(const Child *child);
+
 /* Whether it has read any of its input, which is what ends its start-up. */
 bool child_is_up(const Child *child);
 

@@ -206,14 +206,3 @@ bool externals_start(Externals *externals, GError **error)
     }
     return true;
 }
-
-Program *externals_program_of(const Externals *externals, const AbAssignor *assignor)
-{
-    for (guint i = 0; i < externals->all->len; i++) {
-        const External *external = externals->all->pdata[i];
-        if (g_ptr_array_find(external->assignors, assignor, NULL)) {
-            return external->program;
-        }
-    }
-    return NULL;
-}

@@ -30,7 +30,4 @@ const AbAssignor *externals_real_assignor(Externals *externals, const char *name
 /* Starts the programs whose assignors have been asked for. Fails with FAULT_INPUT. */
 bool externals_start(Externals *externals, GError **error);
 
-/* The program behind an assignor from this set; NULL for any other. */
-Program *externals_program_of(const Externals *externals, const AbAssignor *assignor);
-
 #endif

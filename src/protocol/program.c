@@ -7,20 +7,21 @@
 #include "protocol/calling.h"
 #include "protocol/child.h"
 #include "protocol/descriptor.h"
+#include "protocol/warm_up.h"
 
 #define MILLISECOND INT64_C(1000000)
+#define TIMING_VARIABLE "ASSIGNBENCH_TIMING"
 
-/* A JIT compiles the paths that it has seen run, so each kind of request gets a warm-up. */
-static const int64_t FIRST_WARM_UP_NS = 1000 * MILLISECOND;
-static const int64_t LATER_WARM_UP_NS = 250 * MILLISECOND;
+/* A warm-up ends when the speed has held for this long, and at the latest after the limit. */
+static const double WARM_UP_WINDOW_NS = 200e6;
+static const int64_t WARM_UP_LIMIT_NS = 20000 * MILLISECOND;
 /* A call this long has warmed itself. */
 static const int64_t SELF_WARMING_NS = 2000 * MILLISECOND;
 /* Beyond the timeout, for loading code on a first call and for the repeats of a warm-up. */
 static const int64_t GRACE_NS = 3000 * MILLISECOND;
 
 enum {
-    WARM_UP_CALLS = 20000, /* HotSpot's last tier takes up a method by 15,000. */
-    WARM_UP_GROWTH = 4,
+    MOST_FURTHER_TIMEOUTS = 9,
     PATIENCE = 3, /* Failures after which more of the same are made cheap. */
     STDERR_ALLOWANCE = 1 << 18,
     ANSWER_ALLOWANCE = 1 << 24,
@@ -29,7 +30,8 @@ enum {
 
 struct Program {
     GStrv argv;
-    ProgramTiming timing;
+    bool skips_warm_up;
+    int32_t repeat; /* Of the call under way. */
     GPtrArray *remotes;
     Child *child; /* NULL until needed. */
     size_t stderr_allowance;
@@ -37,12 +39,11 @@ struct Program {
     int failed_starts; /* In a row. */
     AbStatus start_status;
     bool expects_faults;
-    bool refused;           /* The latest request was answered with {"error"}. */
     AbWorkspace *workspace; /* For validating while the caller's is in use. */
     GString *request;
     GString *answer;
     GString *reason;
-    GArray *times;
+    Reply reply;
 };
 
 /* One of a program's assignors. */
@@ -74,14 +75,17 @@ Program *program_new(const char *command, GError **error)
     }
     Program *program = g_new(Program, 1);
     *program = (Program){.argv = argv,
-                         .timing = {.warm_up = true, .repeat = 1},
+                         .repeat = 1,
                          .remotes = g_ptr_array_new_with_free_func(remote_free),
                          .stderr_allowance = STDERR_ALLOWANCE,
                          .workspace = ab_workspace_new(),
                          .request = g_string_new(NULL),
                          .answer = g_string_new(NULL),
-                         .reason = g_string_new(NULL),
-                         .times = g_array_new(false, false, sizeof(int64_t))};
+                         .reason = g_string_new(NULL)};
+    program->reply = (Reply){.nanos = g_array_new(false, false, sizeof(double)),
+                             .bytes = g_array_new(false, false, sizeof(double)),
+                             .version = g_string_new(NULL),
+                             .reason = program->reason};
     return program;
 }
 
@@ -94,7 +98,9 @@ void program_free(Program *program)
     g_string_free(program->request, true);
     g_string_free(program->answer, true);
     g_string_free(program->reason, true);
-    g_array_unref(program->times);
+    g_array_unref(program->reply.nanos);
+    g_array_unref(program->reply.bytes);
+    g_string_free(program->reply.version, true);
     g_free(program);
 }
 
@@ -135,7 +141,7 @@ bool program_came_up(const Program *program)
 
 bool program_refused(const Program *program)
 {
-    return program->refused;
+    return program->reply.refused;
 }
 
 void program_expect_faults(Program *program)
@@ -144,9 +150,19 @@ void program_expect_faults(Program *program)
     program->stderr_allowance = 0;
 }
 
-void program_set_timing(Program *program, ProgramTiming timing)
+void program_skip_warm_up(Program *program)
 {
-    program->timing = timing;
+    program->skips_warm_up = true;
+}
+
+void programs_announce_timing(void)
+{
+    g_setenv(TIMING_VARIABLE, "1", TRUE);
+}
+
+static bool times_matter(void)
+{
+    return g_getenv(TIMING_VARIABLE) != NULL;
 }
 
 const GString *program_request(const Program *program)
@@ -154,9 +170,14 @@ const GString *program_request(const Program *program)
     return program->request;
 }
 
-const GArray *program_times(const Program *program)
+const char *program_version(const Program *program)
 {
-    return program->times;
+    return program->reply.version->len > 0 ? program->reply.version->str : NULL;
+}
+
+double program_take_peak_rss(const Program *program)
+{
+    return program->child ? child_take_peak_rss(program->child) : NAN;
 }
 
 static void replace_process(Program *program, AbStatus status)
@@ -189,10 +210,9 @@ static AbStatus converse(Program *program, const Exchange *exchange)
 static AbStatus read_answer(const Remote *remote, const AbCall *call, int32_t repeat)
 {
     Program *program = remote->program;
-    Reply answer = {.owner = call->owner, .nanos = program->times, .reason = program->reason};
-    AbStatus status =
-        answer_parse(program->answer->str, program->answer->len, call->group, repeat, &answer);
-    program->refused = answer.refused;
+    program->reply.owner = call->owner;
+    AbStatus status = answer_parse(program->answer->str, program->answer->len, call->group, repeat,
+                                   &program->reply);
     if (status != AB_OK) {
         return status;
     }
@@ -208,9 +228,10 @@ static AbStatus read_answer(const Remote *remote, const AbCall *call, int32_t re
 static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t grace_ns)
 {
     Program *program = remote->program;
-    size_t numbers = (size_t)call->group->partition_count + call->group->member_count + repeat;
+    size_t numbers =
+        (size_t)call->group->partition_count + call->group->member_count + 2 * (size_t)repeat;
     request_set_repeat(program->request, repeat);
-    program->refused = false;
+    program->reply.refused = false;
     Exchange exchange = {.request = program->request,
                          .timeout_ns = call->timeout_ns,
                          .grace_ns = grace_ns,
@@ -224,7 +245,7 @@ static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t 
     status = read_answer(remote, call, repeat);
     /* When fresh processes keep failing, as for a name that they do not know, more will not help.
      * Garbage is different: the real answer may follow it, and be taken for the next. */
-    bool in_step = status == AB_INVALID || program->refused;
+    bool in_step = status == AB_INVALID || program->reply.refused;
     bool is_kept = in_step && (program->expects_faults || remote->failures >= PATIENCE);
     if (status != AB_OK && !is_kept) {
         replace_process(program, status);
@@ -233,7 +254,8 @@ static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t 
 }
 
 /* One bit, which tells apart the requests that take different paths through an assignor: with or
- * without claims, mixed subscriptions and racks, and each order of magnitude. */
+ * without claims, mixed subscriptions and racks, and each order of magnitude. A JIT compiles the
+ * paths that it has seen run, so each kind gets a warm-up. */
 static uint64_t kind_of(const AbGroup *group)
 {
     bool claims = false;
@@ -246,39 +268,35 @@ static uint64_t kind_of(const AbGroup *group)
     return UINT64_C(1) << (magnitude * 8 + claims * 4 + mixed * 2 + (group->replicas != NULL));
 }
 
-/* Halved for each fault beyond the first few, so that the warm-ups of a program that keeps
- * failing have a bounded sum. */
-static int64_t warm_up_budget(const Remote *remote)
+static CallCost last_cost(const Program *program)
 {
-    int64_t budget = remote->kinds_seen ? LATER_WARM_UP_NS : FIRST_WARM_UP_NS;
-    return budget >> CLAMP(remote->program->faults - PATIENCE, 0, 62);
+    CallCost cost = cost_of_repeats(program->reply.nanos, program->reply.bytes);
+    cost.bytes_vary = program->reply.bytes_vary;
+    return cost;
 }
 
-/* Repeats the request in growing batches, each sized by the last to fit the time that is left. */
-static AbStatus warm_up(Remote *remote, const AbCall *call, int64_t budget_ns, int64_t call_ns)
+/* The limit is halved for each fault beyond the first few, so that the warm-ups of a program that
+ * keeps failing have a bounded sum. */
+static AbStatus warm_up(Remote *remote, const AbCall *call, int64_t call_ns)
 {
-    int64_t deadline = ab_now_ns() + budget_ns;
-    int64_t repeat = 1;
-    for (int64_t calls = 0; calls < WARM_UP_CALLS; calls += remote->program->times->len) {
-        int64_t start = ab_now_ns();
-        int64_t affordable = (deadline - start) / MAX(call_ns, 1);
-        repeat = MIN(MIN(repeat * WARM_UP_GROWTH, affordable), WARM_UP_CALLS - calls);
-        if (repeat < 1) {
-            break;
-        }
-        AbStatus status = ask(remote, call, (int32_t)repeat, GRACE_NS);
+    const Program *program = remote->program;
+    int64_t limit_ns = WARM_UP_LIMIT_NS >> CLAMP(program->faults - PATIENCE, 0, 62);
+    WarmUp progress = warm_up_start(WARM_UP_WINDOW_NS, limit_ns, (double)call_ns);
+    for (int32_t calls = 0; (calls = warm_up_next(&progress)) > 0;) {
+        AbStatus status = ask(remote, call, calls, GRACE_NS);
         if (status != AB_OK) {
             return status;
         }
-        call_ns = (ab_now_ns() - start) / repeat;
+        warm_up_record(&progress, calls, last_cost(program).typical_ns);
     }
     return AB_OK;
 }
 
+/* Many repeats are asked only of short calls, so they do not all need a timeout of their own. */
 static AbStatus measure(Remote *remote, const AbCall *call, int64_t grace_ns)
 {
-    int32_t repeat = remote->program->timing.repeat;
-    double further_repeats_ns = (double)call->timeout_ns * (repeat - 1);
+    int32_t repeat = remote->program->repeat;
+    double further_repeats_ns = (double)call->timeout_ns * MIN(repeat - 1, MOST_FURTHER_TIMEOUTS);
     return ask(remote, call, repeat, grace_ns + (int64_t)fmin(further_repeats_ns, 1e18));
 }
 
@@ -289,33 +307,18 @@ static AbStatus warm_up_and_measure(Remote *remote, const AbCall *call)
     if (status != AB_OK) {
         return status;
     }
-    int64_t cold_ns = g_array_index(program->times, int64_t, 0);
+    int64_t cold_ns = (int64_t)last_cost(program).typical_ns;
     bool in_time = call->timeout_ns == 0 || cold_ns <= call->timeout_ns;
-    if (cold_ns >= SELF_WARMING_NS && in_time && program->timing.repeat == 1) {
+    if (cold_ns >= SELF_WARMING_NS && in_time && program->repeat == 1 && !times_matter()) {
         return AB_OK;
     }
     /* A cold call can be slow from loading code alone, so the next one is what sets the pace. */
     int64_t start = ab_now_ns();
-    status = measure(remote, call, in_time ? GRACE_NS : 0);
+    status = ask(remote, call, 1, in_time ? GRACE_NS : 0);
     if (status == AB_OK) {
-        int64_t call_ns = (ab_now_ns() - start) / program->timing.repeat;
-        status = warm_up(remote, call, warm_up_budget(remote), call_ns);
+        status = warm_up(remote, call, ab_now_ns() - start);
     }
     return status == AB_OK ? measure(remote, call, 0) : status;
-}
-
-static int compare_times(const void *left, const void *right)
-{
-    int64_t a = *(const int64_t *)left;
-    int64_t b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static int64_t median(GArray *times)
-{
-    g_autoptr(GArray) sorted = g_array_copy(times);
-    g_array_sort(sorted, compare_times);
-    return g_array_index(sorted, int64_t, (sorted->len - 1) / 2);
 }
 
 /* ab_fail() does not return, so whatever needs freeing belongs to the program. */
@@ -327,7 +330,7 @@ static void assign(AbCall *call, void *context)
     shown.loads = remote->wants_loads ? shown.loads : NULL;
     request_write(program->request, remote->name, &shown);
     uint64_t kind = kind_of(call->group);
-    AbStatus status = program->timing.warm_up && !(remote->kinds_seen & kind)
+    AbStatus status = !program->skips_warm_up && !(remote->kinds_seen & kind)
                           ? warm_up_and_measure(remote, call)
                           : measure(remote, call, remote->kinds_seen ? 0 : GRACE_NS);
     if (status != AB_OK) {
@@ -336,7 +339,24 @@ static void assign(AbCall *call, void *context)
     }
     remote->failures = 0;
     remote->kinds_seen |= kind;
-    call->nanos = median(program->times);
+    call->nanos = (int64_t)last_cost(program).typical_ns;
+}
+
+Program *program_of(const AbAssignor *assignor)
+{
+    return assignor->assign == assign ? ((Remote *)assignor->context)->program : NULL;
+}
+
+AbStatus program_repeat(const AbAssignor *assignor, AbCall *call, int32_t repeat, CallCost *cost)
+{
+    Program *program = program_of(assignor);
+    program->repeat = repeat;
+    AbStatus status = ab_assign(assignor, call);
+    program->repeat = 1;
+    if (status == AB_OK) {
+        *cost = last_cost(program);
+    }
+    return status;
 }
 
 const AbAssignor *program_assignor(Program *program, const char *label, const char *name,

@@ -6,6 +6,7 @@
 #include <assignbench/assignor.h>
 
 #include "io/fault.h"
+#include "protocol/cost.h"
 
 typedef struct Program Program;
 
@@ -33,22 +34,31 @@ bool program_refused(const Program *program);
  * process that refuses a request or answers it wrongly is kept. */
 void program_expect_faults(Program *program);
 
-typedef struct {
-    bool warm_up;   /* Before the first call of each kind in a process. */
-    int32_t repeat; /* Each has the call's timeout. call->nanos is their median. */
-} ProgramTiming;
+/* At first, a process is warmed up before the first call of each kind. */
+void program_skip_warm_up(Program *program);
 
-/* For the calls from now on. At first, there is a warm-up and `repeat` is 1. */
-void program_set_timing(Program *program, ProgramTiming timing);
+/* Tells every program that starts from now on, through its environment, that its times matter more
+ * than its first answers' speed. Call it before there are other threads. */
+void programs_announce_timing(void);
 
 /* An assignor called `label` here and `name` in requests. The program owns it. Its answers have
  * been validated by the rules of `protocol`. */
 const AbAssignor *program_assignor(Program *program, const char *label, const char *name,
                                    AbProtocol protocol);
 
-/* Of the last call: the line last sent, with its newline; and, if the call went well, the int64_t
- * time of each repeat, of which there is at least one. */
+/* The program behind an assignor from program_assignor(); NULL for any other. */
+Program *program_of(const AbAssignor *assignor);
+
+/* As ab_assign() for such an assignor, but the program runs it that many times. */
+AbStatus program_repeat(const AbAssignor *assignor, AbCall *call, int32_t repeat, CallCost *cost);
+
+/* The line last sent, with its newline. */
 const GString *program_request(const Program *program);
-const GArray *program_times(const Program *program);
+
+/* What the program last said that it is, or NULL. */
+const char *program_version(const Program *program);
+
+/* The most bytes that its processes have held in RAM since this was last asked; or NaN. */
+double program_take_peak_rss(const Program *program);
 
 #endif

@@ -32,9 +32,15 @@ Request *request_read_group(json_t *json, GError **error);
 void request_free(Request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 
+typedef struct {
+    int32_t repeat;
+    const int64_t *nanos; /* One per repeat. */
+    const int64_t *bytes; /* The same, or NULL. */
+    const char *version;  /* Or NULL. */
+} Measurements;
+
 /* These return one line of JSON, without its newline. */
-char *answer_assignment(const AbGroup *group, const int32_t *owner, const int64_t *nanos,
-                        int32_t repeat);
+char *answer_assignment(const AbGroup *group, const int32_t *owner, Measurements measured);
 char *answer_error(const char *message);
 
 #endif

@@ -136,9 +136,9 @@ void warn_of_unrepeatable(GPtrArray *warnings, const Manifest *manifest)
 }
 
 static void judge_cells(Verdicts *verdicts, const GPtrArray *cells, const Manifest *old,
-                        const Manifest *new, bool with_time)
+                        const Manifest *new)
 {
-    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, with_time);
+    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, true);
     for (guint c = 0; c < cells->len; c++) {
         const StoredCell *cell = cells->pdata[c];
         if (shape_changed(old, new, cell->key[KEY_SHAPE])) {
@@ -150,6 +150,17 @@ static void judge_cells(Verdicts *verdicts, const GPtrArray *cells, const Manife
     run_comparer_finish(comparer);
     verdicts_decide(verdicts);
     verdicts_sort(verdicts);
+}
+
+/* NULL if no program said what it is. */
+static char *describe_versions(const Manifest *manifest)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < manifest->versions->len; i++) {
+        const Note *note = manifest->versions->pdata[i];
+        g_string_append_printf(text, "%s%s (%s)", i ? "; " : "", note->name, note->text);
+    }
+    return g_string_free(text, text->len == 0);
 }
 
 static Origin origin_of(const Manifest *manifest)
@@ -172,8 +183,10 @@ Verdicts *compare_folders(const char *old, const char *new, Criteria criteria, b
     }
     g_autoptr(Verdicts) verdicts = verdicts_new(old, new, criteria);
     verdicts->absent = loader.absent & criteria.metrics;
+    verdicts->versions[OLD] = describe_versions(before);
+    verdicts->versions[NEW] = describe_versions(after);
     verdicts->time_is_advice = !gate_time;
-    bool with_time = criteria.metrics & METRIC_BIT(METRIC_ASSIGN_NS);
+    bool with_time = criteria.metrics & metrics_of_timing();
     char *mismatch = with_time ? timing_mismatch(before, after) : NULL;
     if (mismatch) {
         g_ptr_array_add(verdicts->warnings, mismatch);
@@ -181,7 +194,7 @@ Verdicts *compare_folders(const char *old, const char *new, Criteria criteria, b
     warn_of_changed_meaning(verdicts->warnings, "", before, after);
     warn_of_unrepeatable(verdicts->warnings, before);
     warn_of_unrepeatable(verdicts->warnings, after);
-    judge_cells(verdicts, cells, before, after, with_time);
+    judge_cells(verdicts, cells, before, after);
     const Origin origins[SIDE_COUNT] = {origin_of(before), origin_of(after)};
     return replay_add_commands(verdicts, origins, replaying, error) ? g_steal_pointer(&verdicts)
                                                                     : NULL;

@@ -24,7 +24,7 @@ typedef struct {
 
 static bool is_timed(const GateOptions *options)
 {
-    return options->criteria.metrics & METRIC_BIT(METRIC_ASSIGN_NS);
+    return !options->criteria.no_time && options->criteria.metrics & metrics_of_cost();
 }
 
 bool gate_check_settings(const Config *config, const Census *census, const GateOptions *options,
@@ -42,13 +42,11 @@ bool gate_check_settings(const Config *config, const Census *census, const GateO
                           config->path, (long long)config->seed_count,
                           quality_seeds_needed(census->cells, options->criteria.metrics));
     }
-    SequentialTest looks = options->rounds.looks;
-    int needed = pairs_needed((double)census->cells * sequential_test_count(looks));
-    return looks.last >= needed ||
+    return options->rounds.looks.last >= LEAST_PAIRS ||
            fail_input(error,
-                      "with at most %d rounds, no cell of the %lld could ever reach significance; "
-                      "use --rounds %d or more",
-                      looks.last, (long long)census->cells, needed);
+                      "with at most %d rounds, no cell could ever reach significance; use --rounds "
+                      "%d or more",
+                      options->rounds.looks.last, LEAST_PAIRS);
 }
 
 static SeedRun seed_run_of(int64_t seed, const Outcome *outcome)
@@ -60,12 +58,27 @@ static SeedRun seed_run_of(int64_t seed, const Outcome *outcome)
     return seed_run_new(seed, outcome->status, metrics);
 }
 
+static double mean_calls(const GArray *runs)
+{
+    double sum = 0;
+    double count = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const SeedRun *run = &g_array_index(runs, SeedRun, i);
+        if (run->status == RUN_OK) {
+            sum += run->metrics[METRIC_ASSIGN_CALLS];
+            count++;
+        }
+    }
+    return sum / count;
+}
+
 /* The requests are those that the old side met on the first seeds where both sides called an
  * assignor and did well. `family` and `event` are the old side's. */
 static void plan_timing(Gate *gate, const char *const key[KEY_COUNT], Family family,
                         const Event *event)
 {
     TimedCell *cell = timed_cell_new(key);
+    cell->calls = mean_calls(gate->runs[OLD]);
     bool repeatable = true;
     for (guint i = 0; i < gate->runs[OLD]->len && repeatable && cell->probes->len < LEAST_PROBES;
          i++) {
@@ -130,6 +143,16 @@ static void collect_batch(Gate *gate, Batch *const batches[SIDE_COUNT])
     }
 }
 
+static bool runs_out_of_time(const Gate *gate)
+{
+    Budget budget = gate->options->rounds.budget;
+    if (budget.is_firm && budget_left(budget) <= 0) {
+        gate->verdicts->spent_budget = budget.seconds;
+        gate->verdicts->is_cut_short = true;
+    }
+    return gate->verdicts->is_cut_short;
+}
+
 static void compare_quality(Gate *gate, const Census *census)
 {
     Config *const *configs = gate->programs->configs;
@@ -145,6 +168,7 @@ static void compare_quality(Gate *gate, const Census *census)
     g_autoptr(Job) new_job = job_new(0, configs[NEW], &sweep, new_timeouts);
     Progress progress = progress_start();
     progress.noun = "cells";
+    progress.in_logs = true;
     double cost_done = 0;
     for (BatchCursor cursors[SIDE_COUNT] = {0};;) {
         g_autoptr(Batch) old = batch_next(configs[OLD], &cursors[OLD]);
@@ -152,12 +176,16 @@ static void compare_quality(Gate *gate, const Census *census)
         if (!old) {
             break;
         }
-        for (int64_t seed = old->first_seed; seed < old->first_seed + old->seed_count; seed++) {
+        for (int64_t seed = old->first_seed;
+             seed < old->first_seed + old->seed_count && !runs_out_of_time(gate); seed++) {
             job_run_seed(old_job, old, seed);
             job_run_seed(new_job, new, seed);
             cost_done += old->seed_cost;
             progress_show(&progress, cost_done / census->cost, gate->verdicts->cells,
                           census->cells);
+        }
+        if (gate->verdicts->is_cut_short) {
+            break;
         }
         collect_batch(gate, (Batch *[]){old, new});
     }
@@ -197,15 +225,18 @@ Verdicts *gate_run(const GatePrograms *programs, const Census *census, const Gat
 {
     g_autoptr(Verdicts) verdicts =
         verdicts_new(programs->commands[OLD], programs->commands[NEW], options->criteria);
-    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, false);
+    g_autoptr(RunComparer) comparer = run_comparer_new(verdicts, !is_timed(options));
     g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(SeedRun));
     g_autoptr(GArray) new = g_array_new(FALSE, FALSE, sizeof(SeedRun));
     g_autoptr(GPtrArray) timed_cells =
         g_ptr_array_new_with_free_func((GDestroyNotify)timed_cell_free);
     Gate gate = {programs, options, verdicts, comparer, {old, new}, timed_cells};
     compare_quality(&gate, census);
-    if (is_timed(options)) {
+    if (is_timed(options) && !verdicts->is_cut_short) {
         compare_time(&gate);
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        verdicts->versions[side] = g_strdup(program_version(programs->by_side[side]));
     }
     verdicts_decide(verdicts);
     verdicts_sort(verdicts);

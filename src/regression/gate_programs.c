@@ -89,8 +89,8 @@ static bool start_side(GatePrograms *programs, Side side, GError **error)
     }
     /* Any name leads to the side's program. */
     const AbAssignor *any = gate_programs_assignor(programs, side, ab_assignors()[0]->name);
-    programs->by_side[side] = externals_program_of(programs->externals, any);
-    program_set_timing(programs->by_side[side], (ProgramTiming){.warm_up = false, .repeat = 1});
+    programs->by_side[side] = program_of(any);
+    program_skip_warm_up(programs->by_side[side]);
     if (!program_start(programs->by_side[side], error)) {
         g_prefix_error(error, "--%s: ", SIDE_NAMES[side]);
         return false;

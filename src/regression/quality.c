@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "regression/costs.h"
 #include "regression/stats/holm.h"
 
 /* One seed's run on each side. */
@@ -136,7 +137,7 @@ typedef struct {
 
 struct RunComparer {
     Verdicts *verdicts;
-    bool with_time;
+    CostBook *costs;   /* NULL if the runs' own costs are not compared. */
     GArray *assignors; /* AssignorPools. */
     guint most_seeds;
     StatusTally statuses;
@@ -171,10 +172,10 @@ static void clear_pools(void *data)
     }
 }
 
-RunComparer *run_comparer_new(Verdicts *verdicts, bool with_time)
+RunComparer *run_comparer_new(Verdicts *verdicts, bool with_costs)
 {
     RunComparer *comparer = g_new(RunComparer, 1);
-    *comparer = (RunComparer){verdicts, with_time,
+    *comparer = (RunComparer){verdicts, with_costs ? cost_book_new(verdicts, PAIRS_OF_SEEDS) : NULL,
                               .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorPools))};
     g_array_set_clear_func(comparer->assignors, clear_pools);
     return comparer;
@@ -182,6 +183,7 @@ RunComparer *run_comparer_new(Verdicts *verdicts, bool with_time)
 
 void run_comparer_free(RunComparer *comparer)
 {
+    g_clear_pointer(&comparer->costs, cost_book_free);
     g_array_unref(comparer->assignors);
     g_free(comparer);
 }
@@ -313,27 +315,22 @@ static void compare_metric(RunComparer *comparer, const char *const key[KEY_COUN
     }
 }
 
-static void compare_times(RunComparer *comparer, const char *const key[KEY_COUNT],
-                          const GArray *matches)
+static void add_costs(RunComparer *comparer, const char *const key[KEY_COUNT],
+                      const GArray *matches)
 {
-    g_autofree double *old = g_new(double, matches->len);
-    g_autofree double *new = g_new(double, matches->len);
-    size_t count = 0;
-    bool old_is_timed = false;
+    CostCell *cell = cost_book_add_cell(comparer->costs, key);
+    bool is_timed[SIDE_COUNT] = {false};
     for (guint i = 0; i < matches->len; i++) {
         const MatchedRuns *match = &g_array_index(matches, MatchedRuns, i);
-        if (both_are_ok(match) && !isnan(match->old->metrics[METRIC_ASSIGN_NS])) {
-            old_is_timed = true;
-            old[count] = match->old->metrics[METRIC_ASSIGN_NS];
-            new[count] = match->new->metrics[METRIC_ASSIGN_NS];
-            count += !isnan(match->new->metrics[METRIC_ASSIGN_NS]);
+        if (both_are_ok(match)) {
+            cost_cell_add(cell, match->old->seed, match->old->metrics, match->new->metrics);
+            is_timed[OLD] |= !isnan(match->old->metrics[METRIC_ASSIGN_NS]);
+            is_timed[NEW] |= !isnan(match->new->metrics[METRIC_ASSIGN_NS]);
         }
     }
-    if (count > 0) {
-        Judgement judgement =
-            judgement_of_times(key, old, new, count, comparer->verdicts->criteria.threshold);
-        g_array_append_val(comparer->verdicts->judgements, judgement);
-    } else if (old_is_timed && !comparer->verdicts->time_is_advice) {
+    const Verdicts *verdicts = comparer->verdicts;
+    if (is_timed[OLD] && !is_timed[NEW] && !verdicts->time_is_advice &&
+        verdicts->criteria.metrics & METRIC_BIT(METRIC_ASSIGN_NS)) {
         add_missing(comparer, key, METRIC_ASSIGN_NS, "empty in new");
     }
 }
@@ -366,12 +363,12 @@ void run_comparer_add_cell(RunComparer *comparer, const char *const key[KEY_COUN
     }
     MetricSet wanted = comparer->verdicts->criteria.metrics & ~comparer->verdicts->absent;
     for (Metric m = 0; m < METRIC_COUNT; m++) {
-        if (wanted & METRIC_BIT(m) && !metric_is_timed(m)) {
+        if (wanted & METRIC_BIT(m) && !METRIC_COLUMNS[m].is_cost) {
             compare_metric(comparer, key, matches, m);
         }
     }
-    if (comparer->with_time) {
-        compare_times(comparer, key, matches);
+    if (comparer->costs) {
+        add_costs(comparer, key, matches);
     }
 }
 
@@ -404,6 +401,9 @@ void run_comparer_finish(RunComparer *comparer)
                 add_pooled(comparer, assignor->assignor, m, &assignor->pools[m]);
             }
         }
+    }
+    if (comparer->costs) {
+        cost_book_judge(comparer->costs, 1);
     }
     if (comparer->most_seeds > 0 && (int)comparer->most_seeds < pairs_needed(1)) {
         g_ptr_array_add(comparer->verdicts->warnings,

@@ -19,9 +19,9 @@ int quality_seeds_needed(int64_t cells, MetricSet metrics);
 
 typedef struct RunComparer RunComparer;
 
-/* The comparer adds its judgements to `verdicts`. It compares the runs' times only if `with_time`.
- */
-RunComparer *run_comparer_new(Verdicts *verdicts, bool with_time);
+/* The comparer adds its judgements to the verdicts, and compares the runs' own costs if
+ * `with_costs`. */
+RunComparer *run_comparer_new(Verdicts *verdicts, bool with_costs);
 void run_comparer_free(RunComparer *comparer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunComparer, run_comparer_free)
 

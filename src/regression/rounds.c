@@ -1,134 +1,64 @@
 #include "regression/rounds.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "regression/probes.h"
-#include "results/cell_key.h"
 #include "sweep/progress.h"
 
-/* A call is the best of its repeats. Short ones get more, as they start with cold caches. */
+/* Once the gate is sure to fail, further rounds only add detail, so they get no more than this. */
+static const double DETAIL_SECONDS = 10;
+
+static const double WARM_UP_LIMIT_S = 30;
+
 enum {
-    LEAST_REPEATS = 3,
-    MOST_REPEATS = 20,
-    REPEATS_NS = 200000,
+    /* Warming up costs far more than measuring, so a warm pair of processes is measured longer. */
+    PASSES_WHEN_WARM = 3,
 };
 
-/* A program that warms up to this many times its cold speed compiles as it runs. */
-static const double COMPILER_GAIN = 3;
-
 typedef struct {
-    const GatePrograms *programs;
     const RoundOptions *options;
     Verdicts *verdicts;
-    AbWorkspace *workspace;
-    bool warm_up;
-} RoundTimer;
+    Caller caller;
+    const GPtrArray *cells;
+    GPtrArray *open; /* The cells of the next round. */
+    CostCell *whole; /* For the resident size, which is a process's and no cell's. */
+    WarmUpChoice warm_up;
+    double cell_seconds; /* What the last round took for each of its cells. */
+    Progress progress;
+} Rounds;
 
-TimedCell *timed_cell_new(const char *const key[KEY_COUNT])
+/* The time after which a round is cut short. */
+static double seconds_allowed(const Rounds *rounds)
 {
-    TimedCell *cell = g_new0(TimedCell, 1);
-    memcpy(cell->key, key, sizeof cell->key);
-    cell->probes = probes_new();
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        cell->times[side] = g_array_new(FALSE, FALSE, sizeof(double));
+    return rounds->options->budget.is_firm ? budget_left(rounds->options->budget) : INFINITY;
+}
+
+/* The time left is that to the next look, since any look may be the last. */
+static void show_progress(Rounds *rounds, guint cells_done)
+{
+    const RoundOptions *options = rounds->options;
+    int done = rounds->verdicts->rounds;
+    int goal = options->looks.first;
+    while (goal <= done) {
+        goal = sequential_test_next(options->looks, goal);
     }
-    return cell;
-}
-
-void timed_cell_free(TimedCell *cell)
-{
-    g_array_unref(cell->probes);
-    g_array_unref(cell->times[OLD]);
-    g_array_unref(cell->times[NEW]);
-    g_free(cell);
-}
-
-static bool is_open(const RoundTimer *timer, const TimedCell *cell)
-{
-    Verdict verdict = verdicts_at(timer->verdicts, cell->judgement)->verdict;
-    return verdict == VERDICT_UNDECIDED || verdict == VERDICT_TOO_FEW;
-}
-
-static void close_with_failure(const RoundTimer *timer, const TimedCell *cell, Side side,
-                               const char *label, RunStatus status)
-{
-    Judgement *judgement = verdicts_at(timer->verdicts, cell->judgement);
-    *judgement =
-        judgement_new(cell->key, METRIC_STATUS, side == NEW ? VERDICT_WORSE : VERDICT_BROKEN);
-    judgement_set_note(judgement, "%s: %s while timed", SIDE_NAMES[side], STATUS_NAMES[status]);
-
-    if (failure_log_admit(timer->options->failures, label, status)) {
-        g_autofree char *path = cell_path(cell->key);
-        g_autofree char *description =
-            g_strdup_printf("%s: %s while timing %s: %s", label, STATUS_NAMES[status], path,
-                            ab_failure(timer->workspace));
-        failure_log_save(timer->options->failures, description,
-                         program_request(timer->programs->by_side[side])->str);
+    double seconds =
+        rounds->cell_seconds * ((double)(goal - done) * rounds->open->len - cells_done);
+    if (options->budget.is_firm || done >= options->looks.first) {
+        seconds = fmin(seconds, fmax(budget_left(options->budget), 0));
     }
-}
-
-/* NaN if the call fails, which closes the cell. */
-static double best_time(const RoundTimer *timer, const TimedCell *cell, guint place, Side side)
-{
-    const Probe *probe = &g_array_index(cell->probes, Probe, place);
-    const AbAssignor *assignor = gate_programs_assignor(timer->programs, side, probe->assignor);
-    const AbGroup *group = &probe->request->group;
-    Program *program = timer->programs->by_side[side];
-    double repeats = CLAMP(REPEATS_NS / fmax(cell->rough_ns, 1), LEAST_REPEATS, MOST_REPEATS);
-    program_set_timing(program, (ProgramTiming){timer->warm_up, (int32_t)repeats});
-    g_autofree int32_t *owner = g_new(int32_t, group->partition_count + 1);
-    AbCall call = {.group = group,
-                   .owner = owner,
-                   .workspace = timer->workspace,
-                   .timeout_ns = timer->options->timeout_ns};
-    AbStatus status = ab_assign(assignor, &call);
-    if (status != AB_OK) {
-        close_with_failure(timer, cell, side, assignor->name, (RunStatus)status);
-        return NAN;
-    }
-    const GArray *times = program_times(program);
-    double best = INFINITY;
-    for (guint i = 0; i < times->len; i++) {
-        best = fmin(best, (double)g_array_index(times, int64_t, i));
-    }
-    return best;
-}
-
-static Side coin_toss(void)
-{
-    return g_random_boolean() ? OLD : NEW;
-}
-
-static Side other_side(Side side)
-{
-    return side == OLD ? NEW : OLD;
-}
-
-static void time_cell(const RoundTimer *timer, TimedCell *cell)
-{
-    double means[SIDE_COUNT] = {0};
-    for (guint probe = 0; probe < cell->probes->len; probe++) {
-        Side side = coin_toss();
-        for (int turn = 0; turn < SIDE_COUNT; turn++, side = other_side(side)) {
-            means[side] += best_time(timer, cell, probe, side) / cell->probes->len;
-            if (isnan(means[side])) {
-                return;
-            }
-        }
-    }
-    g_array_append_val(cell->times[OLD], means[OLD]);
-    g_array_append_val(cell->times[NEW], means[NEW]);
+    g_autofree char *text = g_strdup_printf("round %d of %d, timing %s", done + 1, goal,
+                                            amount_of(rounds->open->len, "cell").text);
+    progress_tell(&rounds->progress, text, done > 0 ? seconds : NAN);
 }
 
 /* A process that cannot start is reported by its first call. */
 static void restart_programs(const GatePrograms *programs)
 {
-    Side first = coin_toss();
+    Side first = g_random_boolean() ? OLD : NEW;
     program_stop(programs->by_side[OLD]);
     program_stop(programs->by_side[NEW]);
     program_start(programs->by_side[first], NULL);
-    program_start(programs->by_side[other_side(first)], NULL);
+    program_start(programs->by_side[first == OLD ? NEW : OLD], NULL);
 }
 
 static void shuffle(GPtrArray *cells)
@@ -141,100 +71,187 @@ static void shuffle(GPtrArray *cells)
     }
 }
 
-static void run_round(const RoundTimer *timer, GPtrArray *cells)
+static bool warm_up(const Rounds *rounds, TimedCell *cell)
 {
-    restart_programs(timer->programs);
-    shuffle(cells);
-    for (guint c = 0; c < cells->len; c++) {
-        time_cell(timer, cells->pdata[c]);
-    }
+    double limit_s = fmin(WARM_UP_LIMIT_S, seconds_allowed(rounds));
+    return timed_cell_warm_up(cell, &rounds->caller, (int64_t)(limit_s * 1e9));
 }
 
 /* Warming up takes far longer than a round, so it is for programs that gain by it, as a JVM does.
- * The quickest cell shows that best. These times are no part of any sample. */
-static bool gains_from_warm_up(RoundTimer timer, const GPtrArray *cells)
+ * The quickest cell shows that best. */
+static WarmUpChoice choose_warm_up(const Rounds *rounds)
 {
-    const TimedCell *quickest = cells->pdata[0];
-    for (guint c = 1; c < cells->len; c++) {
-        const TimedCell *cell = cells->pdata[c];
+    TimedCell *quickest = rounds->open->pdata[0];
+    for (guint c = 1; c < rounds->open->len; c++) {
+        TimedCell *cell = rounds->open->pdata[c];
         quickest = cell->rough_ns < quickest->rough_ns ? cell : quickest;
     }
-    double times[2][SIDE_COUNT] = {0};
-    for (int warm = 0; warm < 2; warm++) {
-        timer.warm_up = warm;
-        restart_programs(timer.programs);
-        for (Side side = 0; side < SIDE_COUNT && is_open(&timer, quickest); side++) {
-            times[warm][side] = best_time(&timer, quickest, 0, side);
-        }
-    }
-    return times[false][OLD] > COMPILER_GAIN * times[true][OLD] ||
-           times[false][NEW] > COMPILER_GAIN * times[true][NEW];
+    return warm_up(rounds, quickest) ? WARM_UP_YES : WARM_UP_NO;
 }
 
-static void look_at_cell(const RoundTimer *timer, const TimedCell *cell)
+static void add_resident_sizes(const Rounds *rounds)
 {
-    Judgement *judgement = verdicts_at(timer->verdicts, cell->judgement);
-    PValues earlier = judgement->evidence;
-    *judgement = judgement_of_times(cell->key, &g_array_index(cell->times[OLD], double, 0),
-                                    &g_array_index(cell->times[NEW], double, 0),
-                                    cell->times[OLD]->len, timer->verdicts->criteria.threshold);
-    judgement->evidence =
-        sequential_test_combine(timer->options->looks, earlier, judgement->evidence);
+    double figures[SIDE_COUNT][METRIC_COUNT];
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        if (median_of(&g_array_index(cell->times[side], double, 0), cell->times[side]->len) <= 1) {
-            *judgement = judgement_new(cell->key, METRIC_ASSIGN_NS, VERDICT_MISSING);
-            judgement_set_note(judgement, "%s reports no time; see --no-time", SIDE_NAMES[side]);
+        for (Metric m = 0; m < METRIC_COUNT; m++) {
+            figures[side][m] = NAN;
+        }
+        figures[side][METRIC_PEAK_RSS_BYTES] =
+            program_take_peak_rss(rounds->caller.programs->by_side[side]);
+    }
+    cost_cell_add(rounds->whole, rounds->verdicts->rounds, figures[OLD], figures[NEW]);
+}
+
+/* All cells are warmed before any is measured, since one cell's calls can make the runtime compile
+ * another's code again. False if the budget cut the round short. */
+static bool run_round(Rounds *rounds)
+{
+    GPtrArray *cells = rounds->open;
+    int64_t began_us = g_get_monotonic_time();
+    restart_programs(rounds->caller.programs);
+    shuffle(cells);
+    if (rounds->warm_up == WARM_UP_AUTO) {
+        rounds->warm_up = choose_warm_up(rounds);
+    }
+    bool is_warm = rounds->verdicts->warmed_up = rounds->warm_up == WARM_UP_YES;
+    for (guint c = 0; is_warm && c < cells->len && seconds_allowed(rounds) > 0; c++) {
+        show_progress(rounds, c);
+        warm_up(rounds, cells->pdata[c]);
+    }
+    for (guint c = 0; c < cells->len; c++) {
+        if (seconds_allowed(rounds) <= 0) {
+            return false;
+        }
+        show_progress(rounds, is_warm ? cells->len : c);
+        if (!is_warm) {
+            timed_cell_prime(cells->pdata[c], &rounds->caller);
+        }
+        timed_cell_measure(cells->pdata[c], &rounds->caller, rounds->verdicts->rounds,
+                           is_warm ? PASSES_WHEN_WARM : 1);
+    }
+    add_resident_sizes(rounds);
+    rounds->verdicts->rounds++;
+    rounds->cell_seconds =
+        (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC / cells->len;
+    return true;
+}
+
+static void open_cells_from(Rounds *rounds, Lean least)
+{
+    g_ptr_array_set_size(rounds->open, 0);
+    for (guint c = 0; c < rounds->cells->len; c++) {
+        TimedCell *cell = rounds->cells->pdata[c];
+        Lean doubt = MAX(cost_cell_doubt(cell->costs), cost_cell_doubt(rounds->whole));
+        if (!cell->has_failed && doubt >= least) {
+            g_ptr_array_add(rounds->open, cell);
         }
     }
 }
 
-static void drop_closed(const RoundTimer *timer, GPtrArray *cells)
+static bool can_afford(const Rounds *rounds, int count)
+{
+    return count * rounds->cell_seconds * rounds->open->len <= budget_left(rounds->options->budget);
+}
+
+/* If the budget will not take every undecided cell to the next look, it goes to those that look
+ * worse. */
+static void choose_cells(Rounds *rounds, int goal)
+{
+    open_cells_from(rounds, LEAN_UNSURE);
+    if (!can_afford(rounds, goal - rounds->verdicts->rounds)) {
+        open_cells_from(rounds, LEAN_SUSPECT);
+    }
+    if (rounds->open->len == 0) {
+        open_cells_from(rounds, LEAN_UNSURE);
+    }
+}
+
+static bool is_plainly_worse(const Verdicts *verdicts)
+{
+    for (guint i = 0; i < verdicts->judgements->len; i++) {
+        if (judgement_is_plainly_worse(verdicts_at(verdicts, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_failed(GPtrArray *cells)
 {
     for (guint c = cells->len; c-- > 0;) {
-        if (!is_open(timer, cells->pdata[c])) {
+        if (((const TimedCell *)cells->pdata[c])->has_failed) {
             g_ptr_array_remove_index_fast(cells, c);
         }
     }
 }
 
-static void look(const RoundTimer *timer, GPtrArray *cells)
+/* False if the cells or the time ran out first. */
+static bool run_rounds_until(Rounds *rounds, int goal)
 {
-    for (guint c = 0; c < cells->len; c++) {
-        look_at_cell(timer, cells->pdata[c]);
+    const RoundOptions *options = rounds->options;
+    bool is_first_look = goal == options->looks.first;
+    int64_t began_us = g_get_monotonic_time();
+    bool only_adds_detail = !is_first_look && is_plainly_worse(rounds->verdicts);
+    double seconds = (goal - rounds->verdicts->rounds) * rounds->cell_seconds * rounds->open->len;
+    if (only_adds_detail &&
+        seconds + (double)(began_us - rounds->progress.started_us) / G_USEC_PER_SEC >
+            DETAIL_SECONDS) {
+        return false;
     }
-    verdicts_decide(timer->verdicts);
-    drop_closed(timer, cells);
+    while (rounds->verdicts->rounds < goal) {
+        if (rounds->open->len == 0) {
+            return false;
+        }
+        if ((!is_first_look && !can_afford(rounds, 1)) || !run_round(rounds)) {
+            rounds->verdicts->spent_budget = options->budget.seconds;
+            return false;
+        }
+        drop_failed(rounds->open);
+    }
+    return true;
+}
+
+static CostCell *add_whole_program(CostBook *book)
+{
+    const char *key[KEY_COUNT];
+    for (Key k = 0; k < KEY_COUNT; k++) {
+        key[k] = g_intern_static_string(ALL_CELLS);
+    }
+    return cost_book_add_cell(book, key);
 }
 
 void rounds_run(const GatePrograms *programs, const GPtrArray *cells, const RoundOptions *options,
                 Verdicts *verdicts)
 {
+    g_autoptr(CostBook) book = cost_book_new(verdicts, PAIRS_OF_ROUNDS);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     for (guint c = 0; c < cells->len; c++) {
         TimedCell *cell = cells->pdata[c];
-        Judgement judgement = judgement_new(cell->key, METRIC_ASSIGN_NS, VERDICT_UNDECIDED);
-        cell->judgement = verdicts->judgements->len;
-        g_array_append_val(verdicts->judgements, judgement);
+        cell->costs = cost_book_add_cell(book, cell->key);
         g_ptr_array_add(open, cell);
     }
-    RoundTimer timer = {programs, options, verdicts, .workspace = ab_workspace_new()};
-    timer.warm_up = options->warm_up == WARM_UP_AUTO ? gains_from_warm_up(timer, cells)
-                                                     : options->warm_up == WARM_UP_YES;
-    verdicts->warmed_up = timer.warm_up;
-    drop_closed(&timer, open);
-    for (int goal = options->looks.first; goal > 0 && open->len > 0;
-         goal = sequential_test_next(options->looks, goal)) {
-        Progress progress = progress_start();
-        progress.noun = "rounds";
-        for (int before = verdicts->rounds; verdicts->rounds < goal && open->len > 0;) {
-            progress_show(&progress, (double)(verdicts->rounds - before) / (goal - before),
-                          verdicts->rounds, goal);
-            run_round(&timer, open);
-            drop_closed(&timer, open);
-            verdicts->rounds++;
-        }
-        progress_erase(&progress);
-        look(&timer, open);
+    Caller caller = {programs, options->timeout_ns, options->failures, verdicts,
+                     .workspaces = {ab_workspace_new(), ab_workspace_new()}};
+    Rounds rounds = {options,
+                     verdicts,
+                     caller,
+                     cells,
+                     open,
+                     .whole = add_whole_program(book),
+                     .warm_up = options->warm_up,
+                     .progress = progress_start()};
+    rounds.progress.in_logs = true;
+    programs_announce_timing();
+    double share_left = 1;
+    for (int goal = options->looks.first;
+         run_rounds_until(&rounds, goal) && (goal = sequential_test_next(options->looks, goal));) {
+        cost_book_judge(book, sequential_test_share(options->looks));
+        share_left -= sequential_test_share(options->looks);
+        choose_cells(&rounds, goal);
     }
-    ab_workspace_free(timer.workspace);
+    cost_book_judge(book, share_left);
+    verdicts->is_cut_short = verdicts->spent_budget > 0 && verdicts->rounds < LEAST_PAIRS;
+    progress_erase(&rounds.progress);
+    ab_workspace_free(caller.workspaces[OLD]);
+    ab_workspace_free(caller.workspaces[NEW]);
 }

@@ -1,42 +1,39 @@
-/* Timing two programs in rounds. A round starts both afresh and is one sample of every open cell.
- */
+/* Timing two programs in rounds. A round starts both afresh and is one sample of every open cell,
+ * so that intervals cover the variation between processes. */
 #ifndef REGRESSION_ROUNDS_H
 #define REGRESSION_ROUNDS_H
 
-#include "regression/gate_programs.h"
 #include "regression/stats/sequential_test.h"
-#include "sweep/failure_log.h"
+#include "regression/timed_cell.h"
 
 typedef enum {
     WARM_UP_AUTO,
     WARM_UP_YES,
     WARM_UP_NO,
-} WarmUp;
+} WarmUpChoice;
+
+/* The time that the whole gate may take. */
+typedef struct {
+    int64_t started_us; /* By g_get_monotonic_time(). */
+    double seconds;     /* Infinite for no limit. */
+    bool is_firm;       /* If not, it gives way to the runs for quality and to the first look. */
+} Budget;
+
+static inline double budget_left(Budget budget)
+{
+    return budget.seconds - (double)(g_get_monotonic_time() - budget.started_us) / G_USEC_PER_SEC;
+}
 
 typedef struct {
     SequentialTest looks;
-    WarmUp warm_up;
+    Budget budget;
+    WarmUpChoice warm_up;
     int64_t timeout_ns;
     FailureLog *failures;
 } RoundOptions;
 
-typedef struct {
-    const char *key[KEY_COUNT];
-    GArray *probes;
-    double rough_ns; /* Of one call, to choose the repeats by. */
-
-    /* For the rounds' own use. */
-    GArray *times[SIDE_COUNT]; /* Per round, a double: the mean over the probes. */
-    guint judgement;
-} TimedCell;
-
-/* With no probes yet. The key is interned. */
-TimedCell *timed_cell_new(const char *const key[KEY_COUNT]);
-void timed_cell_free(TimedCell *cell);
-
-/* Adds a judgement for each TimedCell, and runs rounds until all are decided or the looks are
- * spent.
- */
+/* Adds the judgements of the TimedCells' costs, and runs rounds until all are settled, or the looks
+ * or the budget are spent. */
 void rounds_run(const GatePrograms *programs, const GPtrArray *cells, const RoundOptions *options,
                 Verdicts *verdicts);
 

@@ -15,12 +15,13 @@ static const double LARGE_LOSS = 0.5;
 const char *const SIDE_NAMES[SIDE_COUNT] = {[OLD] = "old", [NEW] = "new"};
 
 const char *const VERDICT_NAMES[VERDICT_COUNT] = {
-    [VERDICT_WORSE] = "worse",     [VERDICT_BROKEN] = "broken",
-    [VERDICT_MISSING] = "missing", [VERDICT_TOO_FEW] = "too-few-seeds",
-    [VERDICT_SLOWER] = "slower?",  [VERDICT_UNDECIDED] = "undecided",
-    [VERDICT_BETTER] = "better",   [VERDICT_FASTER] = "faster?",
-    [VERDICT_KNOWN] = "known",     [VERDICT_OK] = "ok",
-    [VERDICT_SAME] = "same",
+    [VERDICT_WORSE] = "worse",      [VERDICT_BROKEN] = "broken",
+    [VERDICT_MISSING] = "missing",  [VERDICT_TOO_FEW] = "too-few-seeds",
+    [VERDICT_SLOWER] = "slower?",   [VERDICT_UNDECIDED] = "undecided",
+    [VERDICT_BETTER] = "better",    [VERDICT_FASTER] = "faster?",
+    [VERDICT_KNOWN] = "known",      [VERDICT_OK] = "ok",
+    [VERDICT_SAME] = "same",        [VERDICT_LARGER] = "larger?",
+    [VERDICT_SMALLER] = "smaller?",
 };
 
 Verdicts *verdicts_new(const char *old_name, const char *new_name, Criteria criteria)
@@ -40,6 +41,8 @@ void verdicts_free(Verdicts *verdicts)
 {
     g_free(verdicts->old_name);
     g_free(verdicts->new_name);
+    g_free(verdicts->versions[OLD]);
+    g_free(verdicts->versions[NEW]);
     g_array_unref(verdicts->judgements);
     g_ptr_array_unref(verdicts->warnings);
     g_ptr_array_unref(verdicts->replays);
@@ -74,16 +77,33 @@ const MetricColumn *metric_column(Metric metric)
 {
     static const MetricColumn STATUS = {
         .name = "status", .label = "failed runs", .unit = UNIT_COUNT, .better = BETTER_LOWER};
-    return metric == METRIC_STATUS ? &STATUS : &METRIC_COLUMNS[metric];
+    static const MetricColumn GROWTH = {.name = "growth_exponent",
+                                        .label = "exponent of growth",
+                                        .better = BETTER_LOWER,
+                                        .is_cost = true,
+                                        .is_erratic = true,
+                                        .gated = true};
+    return metric == METRIC_STATUS   ? &STATUS
+           : metric == METRIC_GROWTH ? &GROWTH
+                                     : &METRIC_COLUMNS[metric];
 }
 
 MetricSet metrics_gated(void)
 {
     MetricSet gated = 0;
-    for (Metric m = 0; m < METRIC_COUNT; m++) {
-        gated |= METRIC_COLUMNS[m].gated ? METRIC_BIT(m) : 0;
+    for (Metric m = 0; m <= METRIC_GROWTH; m++) {
+        gated |= metric_column(m)->gated ? METRIC_BIT(m) : 0;
     }
     return gated;
+}
+
+MetricSet metrics_of_cost(void)
+{
+    MetricSet costs = 0;
+    for (Metric m = 0; m <= METRIC_GROWTH; m++) {
+        costs |= metric_column(m)->is_cost ? METRIC_BIT(m) : 0;
+    }
+    return costs;
 }
 
 /* The change, turned so that more is worse. */
@@ -100,40 +120,38 @@ double judgement_ratio(const Judgement *judgement, double change)
     return change == 0 ? 1 : 1 + change / judgement->old;
 }
 
-Judgement judgement_of_times(const char *const key[KEY_COUNT], const double *old, const double *new,
-                             size_t count, double threshold)
+bool judgement_is_of_cell(const Judgement *judgement)
 {
-    g_autofree double *log_ratios = g_new(double, count);
-    for (size_t i = 0; i < count; i++) {
-        log_ratios[i] = log(fmax(new[i], 1) / fmax(old[i], 1));
-    }
-    Judgement judgement = judgement_new(key, METRIC_ASSIGN_NS, VERDICT_UNDECIDED);
-    judgement.pairs = (int64_t)count;
-    judgement.old = fmax(median_of(old, count), 1);
-    Estimate shift = estimate_shift(log_ratios, count);
-    /* The new side's own median carries the noise that pairing removes, and can even lie on the
-     * other side of the old one than the change says. */
-    judgement.new = judgement.old *exp(shift.value);
-    judgement.change =
-        (Estimate){judgement.old * expm1(shift.value), judgement.old * expm1(shift.low),
-                   judgement.old * expm1(shift.high)};
-    judgement.tested = true;
-    judgement.evidence = (PValues){signed_rank_test(log_ratios, count, log1p(threshold)).above,
-                                   signed_rank_test(log_ratios, count, -log1p(threshold)).below, 0};
-    return judgement;
+    return judgement->metric != METRIC_GROWTH && strcmp(judgement->key[KEY_EVENT], ALL_CELLS) != 0;
 }
 
-static Verdict verdict_on_time(const Verdicts *verdicts, const Judgement *judgement, bool better)
+bool judgement_is_plainly_worse(const Judgement *judgement)
 {
-    if (judgement->adjusted_p <= FALSE_ALARM_LEVEL) {
-        return verdicts->time_is_advice ? VERDICT_SLOWER : VERDICT_WORSE;
+    return judgement->verdict == VERDICT_WORSE &&
+           (!metric_column(judgement->metric)->is_cost || judgement->lean == LEAN_PLAINLY_PAST);
+}
+
+static bool is_advice(const Verdicts *verdicts, const Judgement *judgement)
+{
+    return verdicts->time_is_advice && metric_column(judgement->metric)->is_cost &&
+           judgement->metric != METRIC_ASSIGN_BYTES;
+}
+
+static Verdict verdict_on_cost(const Verdicts *verdicts, const Judgement *judgement, bool better)
+{
+    bool advises = is_advice(verdicts, judgement);
+    bool of_memory = metric_column(judgement->metric)->unit == UNIT_BYTES;
+    if (judgement->lean >= LEAN_PAST && judgement->adjusted_p <= FALSE_ALARM_LEVEL) {
+        return !advises ? VERDICT_WORSE : of_memory ? VERDICT_LARGER : VERDICT_SLOWER;
     }
-    if (better) {
-        return verdicts->time_is_advice ? VERDICT_FASTER : VERDICT_BETTER;
+    if (judgement->lean == LEAN_BETTER && better) {
+        return !advises ? VERDICT_BETTER : of_memory ? VERDICT_SMALLER : VERDICT_FASTER;
     }
-    bool cleared =
-        judgement_ratio(judgement, judgement->change.high) <= 1 + verdicts->criteria.threshold;
-    return cleared ? VERDICT_OK : VERDICT_UNDECIDED;
+    if (judgement->lean <= LEAN_CLEARED) {
+        return VERDICT_OK;
+    }
+    return judgement->pairs < LEAST_PAIRS && !advises && verdicts->rounds == 0 ? VERDICT_TOO_FEW
+                                                                               : VERDICT_UNDECIDED;
 }
 
 /* Whether a loss that is not significant is still too plain to pass. Ranks ignore a loss's size,
@@ -174,12 +192,12 @@ static Verdict verdict_on_quality(const Judgement *judgement, bool better, int n
     return never_better || evidence->above <= SUSPICIOUS_P ? VERDICT_UNDECIDED : VERDICT_OK;
 }
 
-static void decide_family(Verdicts *verdicts, bool of_time)
+static void decide_family(Verdicts *verdicts, bool of_costs)
 {
     g_autoptr(GPtrArray) family = g_ptr_array_new();
     for (guint i = 0; i < verdicts->judgements->len; i++) {
         Judgement *judgement = verdicts_at(verdicts, i);
-        if (judgement->tested && metric_is_timed(judgement->metric) == of_time) {
+        if (judgement->tested && metric_column(judgement->metric)->is_cost == of_costs) {
             g_ptr_array_add(family, judgement);
         }
     }
@@ -199,14 +217,11 @@ static void decide_family(Verdicts *verdicts, bool of_time)
         bool is_better = better[i] <= FALSE_ALARM_LEVEL;
         int needed = pairs_needed(family->len);
         judgement->adjusted_p = worse[i];
-        judgement->verdict = of_time ? verdict_on_time(verdicts, judgement, is_better)
-                                     : verdict_on_quality(judgement, is_better, needed);
-        if (of_time && !verdicts->time_is_advice && judgement->verdict == VERDICT_UNDECIDED &&
-            judgement->pairs < needed) {
-            judgement->verdict = VERDICT_TOO_FEW;
-        }
+        judgement->verdict = of_costs ? verdict_on_cost(verdicts, judgement, is_better)
+                                      : verdict_on_quality(judgement, is_better, needed);
         if (judgement->verdict == VERDICT_TOO_FEW) {
-            verdicts->seeds_needed = MAX(verdicts->seeds_needed, seeds_to_prove(judgement, needed));
+            verdicts->seeds_needed =
+                MAX(verdicts->seeds_needed, of_costs ? needed : seeds_to_prove(judgement, needed));
         }
     }
 }
@@ -224,9 +239,13 @@ static double gravity(const Judgement *judgement)
     if (judgement->metric == METRIC_STATUS || isinf(judgement->change.value)) {
         return INFINITY;
     }
+    if (judgement->metric == METRIC_GROWTH && judgement->lean >= LEAN_PAST) {
+        return INFINITY;
+    }
     /* A rise from nothing has no ratio; it ranks as one from a single partition would. */
-    double rise = loss_of(judgement).value / (judgement->old > 0 ? judgement->old : 1);
-    bool is_gain = judgement->verdict == VERDICT_BETTER || judgement->verdict == VERDICT_FASTER;
+    double rise = loss_of(judgement).value /
+                  (judgement->old > 0 && judgement->metric != METRIC_GROWTH ? judgement->old : 1);
+    bool is_gain = judgement->verdict >= VERDICT_BETTER && judgement->verdict <= VERDICT_SMALLER;
     return is_gain ? -rise : rise;
 }
 
@@ -252,11 +271,6 @@ int64_t verdicts_count(const Verdicts *verdicts, Verdict verdict)
         count += verdicts_at(verdicts, i)->verdict == verdict;
     }
     return count;
-}
-
-static bool is_advice(const Verdicts *verdicts, const Judgement *judgement)
-{
-    return verdicts->time_is_advice && metric_is_timed(judgement->metric);
 }
 
 MetricSet verdicts_judged(const Verdicts *verdicts)
@@ -292,7 +306,7 @@ Overall verdicts_overall(const Verdicts *verdicts, Metric metric)
     for (guint i = 0; i < verdicts->judgements->len; i++) {
         const Judgement *judgement = verdicts_at(verdicts, i);
         if (judgement->metric != metric || !isfinite(judgement->change.value) ||
-            isinf(judgement->old) || strcmp(judgement->key[KEY_CONSUMERS], ALL_CELLS) == 0) {
+            isinf(judgement->old) || !judgement_is_of_cell(judgement)) {
             continue;
         }
         if ((judgement->old > 0) != (judgement->new > 0)) {
@@ -331,6 +345,11 @@ bool verdicts_pass(const Verdicts *verdicts, GError **error)
         return fail_unfinished(error, "could not judge: runs failed in %lld cell%s", broken,
                                text_plural((double)broken));
     }
+    if (verdicts->is_cut_short) {
+        return fail_unfinished(
+            error, "could not judge within --budget %g; give it more, or a smaller grid",
+            verdicts->spent_budget);
+    }
     if (missing > 0) {
         return fail_unfinished(error, "could not judge: %lld result%s missing", missing,
                                missing == 1 ? " is" : "s are");
@@ -338,7 +357,7 @@ bool verdicts_pass(const Verdicts *verdicts, GError **error)
     MetricSet unjudged = verdicts->criteria.metrics & ~verdicts_judged(verdicts);
     if (verdicts->criteria.named && unjudged) {
         return fail_unfinished(error, "could not judge %s: no cell has it on both sides",
-                               METRIC_COLUMNS[__builtin_ctzll(unjudged)].name);
+                               metric_column(__builtin_ctzll(unjudged))->name);
     }
     long long undecided = verdicts_undecided(verdicts);
     if (verdicts->strict && undecided > 0) {

@@ -6,6 +6,7 @@
 #include "regression/known_failures.h"
 #include "regression/stats/paired.h"
 #include "results/columns.h"
+#include "results/growth.h"
 
 typedef enum {
     OLD,
@@ -22,9 +23,11 @@ typedef enum {
     VERDICT_MISSING,   /* One side lacks the cell, or the new side some of its figures. */
     VERDICT_TOO_FEW,   /* It looks worse, and it takes more seeds to prove it. */
     VERDICT_SLOWER,    /* A time that would be worse, but is only advice. */
+    VERDICT_LARGER,    /* The same for a resident size. */
     VERDICT_UNDECIDED, /* Neither shown to be worse nor cleared. */
     VERDICT_BETTER,
     VERDICT_FASTER,
+    VERDICT_SMALLER,
     VERDICT_KNOWN, /* Runs failed on both sides, as the file of known failures expects. */
     VERDICT_OK,
     VERDICT_SAME, /* On every seed. */
@@ -36,15 +39,25 @@ extern const char *const VERDICT_NAMES[VERDICT_COUNT];
 /* In place of a metric. The old and new figures then count failed runs. */
 #define METRIC_STATUS METRIC_COUNT
 
-/* In each key column but the assignor, for a judgement over all of an assignor's cells. */
-#define ALL_CELLS "*"
+/* The same for the power of the size to which assign_ns is proportional. */
+#define METRIC_GROWTH (METRIC_COUNT + 1)
+
+/* Where the change in a cost lies, against the margin that is let through. */
+typedef enum {
+    LEAN_BETTER,  /* It fell by more than the margin. */
+    LEAN_CLEARED, /* Its interval ends within the margin. */
+    LEAN_UNSURE,
+    LEAN_SUSPECT,      /* Its estimate is past half the margin. */
+    LEAN_PAST,         /* Its estimate is past the margin. */
+    LEAN_PLAINLY_PAST, /* So is its whole interval. */
+} Lean;
 
 enum {
     NO_SEED = -1,
 };
 
 typedef struct {
-    const char *key[KEY_COUNT]; /* Interned. */
+    const char *key[KEY_COUNT]; /* Interned. A column is ALL_CELLS if the judgement spans it. */
     Metric metric;
     int64_t pairs; /* Seeds, or rounds. */
     double old;
@@ -53,6 +66,7 @@ typedef struct {
     bool tested;       /* If so, verdicts_decide() sets the verdict from the evidence. */
     PValues evidence;  /* Here `above` is for worse, whichever way the metric runs. */
     double adjusted_p; /* For "worse". */
+    Lean lean;         /* Of a cost that is tested. */
     Verdict verdict;
     int64_t worst_seed; /* Or NO_SEED. */
     const char *note;   /* Interned, or NULL. */
@@ -62,6 +76,7 @@ typedef struct {
 typedef struct {
     MetricSet metrics;    /* To judge. Statuses are always judged. */
     bool named;           /* The user listed them, so each must have figures. */
+    bool no_time;         /* The gate runs no rounds. */
     double threshold;     /* The slowdown that is let through, as a fraction. */
     KnownFailures *known; /* Or NULL. */
 } Criteria;
@@ -69,12 +84,16 @@ typedef struct {
 typedef struct {
     char *old_name;
     char *new_name;
+    char *versions[SIDE_COUNT]; /* What each side's programs say that they are, or NULL. */
     Criteria criteria;
     MetricSet absent; /* A side was stored without these columns, so they are not judged. */
     bool time_is_advice;
     bool strict; /* An undecided judgement is no pass. */
     int rounds;  /* Of timing, for the cells that had the most. */
     bool warmed_up;
+    double spent_budget;               /* The gate's budget in seconds, if it ran out; or else 0. */
+    bool is_cut_short;                 /* It ran out before every cell could have a verdict. */
+    int64_t without_bytes[SIDE_COUNT]; /* The cells in which that side reports none. */
     GArray *judgements;
     int64_t cells;
     int seeds_needed;         /* To settle the judgements that have too few. */
@@ -92,7 +111,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdicts, verdicts_free)
 Judgement judgement_new(const char *const key[KEY_COUNT], Metric metric, Verdict verdict);
 void judgement_set_note(Judgement *judgement, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The metric's row, or one like it for METRIC_STATUS. */
+/* The metric's row, or one like it for METRIC_STATUS or METRIC_GROWTH. */
 const MetricColumn *metric_column(Metric metric);
 
 /* Whether a stopwatch measures it, so that it is noisy even on the same seeds. */
@@ -101,22 +120,43 @@ static inline bool metric_is_timed(Metric metric)
     return metric_column(metric)->unit == UNIT_NANOSECONDS;
 }
 
-/* Every metric that can be judged. */
+/* Every metric that can be judged, and those among them that are costs. */
 MetricSet metrics_gated(void);
+MetricSet metrics_of_cost(void);
+
+/* The costs that depend on the machine and the moment, which is all but the bytes. */
+static inline MetricSet metrics_of_timing(void)
+{
+    return metrics_of_cost() & ~METRIC_BIT(METRIC_ASSIGN_BYTES);
+}
+
+/* The rise in a cost that is let through, as a fraction. */
+static inline double metric_margin(Metric metric, double threshold)
+{
+    return MAX(threshold, metric_column(metric)->least_margin);
+}
+
+/* Whether its change is a difference, of which no ratio makes sense. */
+static inline bool metric_lacks_ratio(Metric metric)
+{
+    return metric >= METRIC_COUNT;
+}
+
+/* Whether it is of one cell, and not of a curve or of all cells. */
+bool judgement_is_of_cell(const Judgement *judgement);
+
+/* Whether it is worse, and more rounds would not bring it within the margin. */
+bool judgement_is_plainly_worse(const Judgement *judgement);
 
 /* What new over old comes to with that change: 1 from 0 to 0, and infinite from 0 to more. */
 double judgement_ratio(const Judgement *judgement, double change);
-
-/* Tests paired times against the threshold. A time below a nanosecond counts as one. */
-Judgement judgement_of_times(const char *const key[KEY_COUNT], const double *old, const double *new,
-                             size_t count, double threshold);
 
 static inline Judgement *verdicts_at(const Verdicts *verdicts, guint index)
 {
     return &g_array_index(verdicts->judgements, Judgement, index);
 }
 
-/* Corrects the tests of quality together, and those of time together, and sets their verdicts. */
+/* Corrects the tests of quality together, and those of cost together, and sets their verdicts. */
 void verdicts_decide(Verdicts *verdicts);
 void verdicts_sort(Verdicts *verdicts);
 

@@ -109,6 +109,10 @@ static void write_provenance(const Report *report)
         const Note *external = manifest->externals->pdata[i];
         page_note(report->page, "--external %s=%s", external->name, external->text);
     }
+    for (guint i = 0; i < manifest->versions->len; i++) {
+        const Note *version = manifest->versions->pdata[i];
+        page_note(report->page, "%s ran %s.", version->name, version->text);
+    }
     page_note(report->page, "%s; %s; cores: %d; jobs: %d.", manifest->cpu, manifest->system,
               manifest->cores, manifest->jobs);
 }

@@ -43,6 +43,7 @@ FIELD(moved, moved)
 FIELD(moved_min, moved_min)
 FIELD(revoked, revoked)
 FIELD(rebalances, rebalances)
+FIELD(assign_calls, rebalances)
 FIELD(cross_rack, after.cross_rack)
 FIELD(load_imbalance, load_imbalance)
 FIELD(utilisation, utilisation)
@@ -86,6 +87,22 @@ static double assign_ns(const Outcome *outcome)
     return outcome->rebalances > 0 ? round((double)outcome->assign_ns / (double)outcome->rebalances)
                                    : NAN;
 }
+
+static double assign_bytes(const Outcome *outcome)
+{
+    return outcome->rebalances > 0 ? round(outcome->calls.bytes / (double)outcome->rebalances)
+                                   : NAN;
+}
+
+#define CAREFULLY_TIMED(name, field)                                                               \
+    static double name(const Outcome *outcome)                                                     \
+    {                                                                                              \
+        return outcome->calls.field > 0 ? round(outcome->calls.field) : NAN;                       \
+    }
+
+CAREFULLY_TIMED(assign_total_ns, total_ns)
+CAREFULLY_TIMED(assign_max_ns, max_ns)
+CAREFULLY_TIMED(peak_rss_bytes, peak_rss_bytes)
 
 static double skipped(const Outcome *outcome)
 {

@@ -26,7 +26,7 @@ typedef enum {
 
 typedef uint64_t MetricSet;
 #define METRIC_BIT(metric) ((MetricSet)1 << (metric))
-G_STATIC_ASSERT(METRIC_COUNT < 64);
+G_STATIC_ASSERT(METRIC_COUNT + 2 <= 64);
 
 /* Each is the sign of a change for the worse. */
 typedef enum {
@@ -56,9 +56,12 @@ typedef struct {
     bool may_be_endless; /* Where it applies, an empty field means "never". */
     Better better;
     Average average;
-    bool gated;    /* `gate` and `compare` judge it. */
-    bool trended;  /* `trend` follows it. */
-    bool required; /* If not, it is optional: a result may lack the column. */
+    bool is_cost;        /* It is time or memory of the assignor's, and is compared by ratios. */
+    double least_margin; /* The rise in such a cost that passes, however low the threshold is. */
+    bool is_erratic;     /* One stray call can move it far. */
+    bool gated;          /* `gate` and `compare` judge it. */
+    bool trended;        /* `trend` follows it. */
+    bool required;       /* If not, it is optional: a result may lack the column. */
 } MetricColumn;
 
 extern const char *const KEY_NAMES[KEY_COUNT];

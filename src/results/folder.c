@@ -1,11 +1,20 @@
 #include "results/folder.h"
 
+#include "results/growth.h"
 #include "results/manifest.h"
 #include "results/runs.h"
 
-static const char *const NAMES[] = {"manifest.json", "runs.csv",  "summary.csv",    "capacity.csv",
-                                    "timeline.csv",  ADVICE_NAME, AUTOSCALING_NAME, "report.html",
-                                    CHURN_NAME,      NULL};
+static const char *const NAMES[] = {"manifest.json",
+                                    "runs.csv",
+                                    "summary.csv",
+                                    "capacity.csv",
+                                    "timeline.csv",
+                                    ADVICE_NAME,
+                                    AUTOSCALING_NAME,
+                                    "report.html",
+                                    CHURN_NAME,
+                                    GROWTH_NAME,
+                                    NULL};
 
 bool results_folder_uses_name(const char *name)
 {

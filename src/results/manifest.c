@@ -48,6 +48,7 @@ static Manifest *manifest_empty(void)
     manifest->digests = g_ptr_array_new_with_free_func(note_free);
     manifest->shapes = g_ptr_array_new_with_free_func(note_free);
     manifest->externals = g_ptr_array_new_with_free_func(note_free);
+    manifest->versions = g_ptr_array_new_with_free_func(note_free);
     manifest->failures = g_ptr_array_new_with_free_func(note_free);
     manifest->inputs = g_ptr_array_new_with_free_func(note_free);
     manifest->unrepeatable = g_ptr_array_new_with_free_func(note_free);
@@ -98,6 +99,7 @@ void manifest_free(Manifest *manifest)
     g_ptr_array_unref(manifest->shapes);
     g_ptr_array_unref(manifest->skipped);
     g_ptr_array_unref(manifest->externals);
+    g_ptr_array_unref(manifest->versions);
     g_ptr_array_unref(manifest->failures);
     g_ptr_array_unref(manifest->inputs);
     g_ptr_array_unref(manifest->unrepeatable);
@@ -154,6 +156,7 @@ bool manifest_write(const Manifest *manifest, const char *folder, GError **error
     json_object_set_new(root, "client", json_string(manifest->client->name));
     json_object_set_new(root, "assignors", assignors_to_json(manifest->assignors));
     json_object_set_new(root, "externals", notes_to_json(manifest->externals));
+    json_object_set_new(root, "versions", notes_to_json(manifest->versions));
     json_object_set_new(root, "failures", notes_to_json(manifest->failures));
     json_object_set_new(root, "inputs", notes_to_json(manifest->inputs));
     json_object_set_new(root, "unrepeatable", notes_to_json(manifest->unrepeatable));
@@ -250,6 +253,7 @@ static bool manifest_from_json(Manifest *manifest, json_t *root, json_error_t *c
            notes_from_json(manifest->settings, json_object_get(root, "settings"), cause) &&
            notes_from_json(manifest->shapes, json_object_get(root, "shapes"), cause) &&
            notes_from_json(manifest->externals, json_object_get(root, "externals"), cause) &&
+           notes_from_json(manifest->versions, json_object_get(root, "versions"), cause) &&
            notes_from_json(manifest->failures, json_object_get(root, "failures"), cause) &&
            notes_from_json(manifest->skipped, json_object_get(root, "skipped"), cause);
 }

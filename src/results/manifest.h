@@ -59,7 +59,8 @@ typedef struct {
     GPtrArray *shapes;    /* Notes: "even", "3 topics of 5 partitions". */
     GPtrArray *skipped;   /* Notes: which cells made no sense, and why. */
     GPtrArray *externals; /* Notes: a program's name, and its command. */
-    GPtrArray *failures;  /* Notes: a saved request's path in the folder, and what went wrong. */
+    GPtrArray *versions; /* Notes: a program's name, and the client and runtime that it reported. */
+    GPtrArray *failures; /* Notes: a saved request's path in the folder, and what went wrong. */
     GPtrArray *
         unrepeatable; /* Notes: an assignor that answers at random, and words to follow its name. */
     GPtrArray *inputs;   /* Notes: a shape, and the digest of its traffic file. */

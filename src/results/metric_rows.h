@@ -8,6 +8,7 @@
 /* clang-format off */
 #define LOWER_IS_BETTER .better = BETTER_LOWER, .gated = true
 #define HIGHER_IS_BETTER .better = BETTER_HIGHER, .gated = true
+#define COST .is_cost = true, .average = AVERAGE_MEDIAN, LOWER_IS_BETTER, .trended = true
 
 METRIC(METRIC_MEMBERS, members, .label = "members", .unit_name = "members", .unit = UNIT_COUNT,
        .required = true,
@@ -89,8 +90,9 @@ METRIC(METRIC_REPROCESSED, reprocessed, .label = "reprocessed", .unit_name = "re
        .meaning = "Records processed twice, because they were uncommitted when their partition "
                   "moved")
 METRIC(METRIC_ASSIGN_NS, assign_ns, .label = "time per assignment", .unit = UNIT_NANOSECONDS,
-       .average = AVERAGE_MEDIAN, LOWER_IS_BETTER, .trended = true, .required = true,
-       .meaning = "Nanoseconds inside the assignor, as the mean over the event's calls")
+       COST, .required = true,
+       .meaning = "Nanoseconds inside the assignor, as the mean over the event's calls. With "
+                  "`--timing`, each call is the median of its repeats.")
 METRIC(METRIC_PEAK_UTILISATION, peak_utilisation,
        .label = "busiest member's utilisation at the worst step", .is_share = true,
        .of_event = true, LOWER_IS_BETTER, .trended = true,
@@ -130,7 +132,26 @@ METRIC(METRIC_SCALINGS, scalings, .label = "scalings", .unit = UNIT_COUNT, .of_e
        .meaning = "How often the autoscaler changed the number of pods")
 METRIC(METRIC_TOPICS, topics, .label = "topics", .unit_name = "topics", .unit = UNIT_COUNT,
        .meaning = "Topics in the shape, with any that the event added")
+METRIC(METRIC_ASSIGN_CALLS, assign_calls, .label = "calls of the assignor", .unit = UNIT_COUNT,
+       .of_event = true, LOWER_IS_BETTER,
+       .meaning = "Calls of the assignor in the event: one for each of `rebalances`")
+METRIC(METRIC_ASSIGN_BYTES, assign_bytes, .label = "allocated per assignment", .unit = UNIT_BYTES,
+       COST, .least_margin = 0.1,
+       .meaning = "Bytes that one call allocates; empty if a program reports none. The JVM's and "
+                  "Go's counts vary, so they need `--timing`.")
+METRIC(METRIC_ASSIGN_TOTAL_NS, assign_total_ns, .label = "time in all assignments",
+       .unit = UNIT_NANOSECONDS, .of_event = true, COST, .least_margin = 0.1, .is_erratic = true,
+       .meaning = "With `--timing`: the sum over the event's calls. Each is the mean of its "
+                  "repeats, so slow ones count.")
+METRIC(METRIC_ASSIGN_MAX_NS, assign_max_ns, .label = "slowest assignment",
+       .unit = UNIT_NANOSECONDS, .of_event = true, COST, .least_margin = 1, .is_erratic = true,
+       .meaning = "With `--timing`: the slowest repeat of any of the event's calls")
+METRIC(METRIC_PEAK_RSS_BYTES, peak_rss_bytes, .label = "peak resident size", .unit = UNIT_BYTES,
+       .of_event = true, COST, .least_margin = 0.25, .is_erratic = true,
+       .meaning = "With `--timing`: the most RAM that the program held during those calls, with "
+                  "what it kept from earlier ones. For a built-in, it is assignbench's own.")
 
+#undef COST
 #undef LOWER_IS_BETTER
 #undef HIGHER_IS_BETTER
 /* clang-format on */

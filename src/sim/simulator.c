@@ -155,6 +155,7 @@ static void add_step_costs(Outcome *total, const Outcome *step)
     total->revoked += step->revoked;
     total->rebalances += step->rebalances;
     total->assign_ns += step->assign_ns;
+    call_totals_add(&total->calls, step->calls);
     total->peak_utilisation = fmax(total->peak_utilisation, step->peak_utilisation);
     if (!total->timing.clocked) {
         total->timing = step->timing;

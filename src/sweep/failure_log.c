@@ -11,6 +11,7 @@
 enum {
     MAX_OF_A_KIND = 3,
     MAX_SAVED = 100,
+    MAX_VERSIONS = 5, /* Of one program. */
 };
 
 struct FailureLog {
@@ -138,8 +139,43 @@ void failure_log_unrepeatable(FailureLog *log, const char *assignor)
     pthread_mutex_unlock(&log->lock);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return g_strcmp0((*(Note *const *)left)->name, (*(Note *const *)right)->name);
+}
+
+static bool needs_version(const GPtrArray *versions, const char *program, const char *version)
+{
+    int kept = 0;
+    for (guint i = 0; i < versions->len; i++) {
+        const Note *note = versions->pdata[i];
+        if (g_str_equal(note->name, program) &&
+            (g_str_equal(note->text, version) || ++kept == MAX_VERSIONS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void failure_log_version(FailureLog *log, const char *program, const char *version)
+{
+    pthread_mutex_lock(&log->lock);
+    if (needs_version(log->manifest->versions, program, version)) {
+        notes_add(log->manifest->versions, program, version);
+        g_ptr_array_sort(log->manifest->versions, compare_names);
+        if (log->output->kind == OUTPUT_SWEEP) {
+            manifest_write(log->manifest, log->output->stage, log->error ? NULL : &log->error);
+        }
+    }
+    pthread_mutex_unlock(&log->lock);
+}
+
 void failure_log_take_over(FailureLog *log, const char *folder, const Manifest *other)
 {
+    for (guint i = 0; i < other->versions->len; i++) {
+        const Note *note = other->versions->pdata[i];
+        failure_log_version(log, note->name, note->text);
+    }
     for (guint i = 0; i < other->unrepeatable->len; i++) {
         failure_log_unrepeatable(log, ((const Note *)other->unrepeatable->pdata[i])->name);
     }

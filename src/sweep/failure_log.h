@@ -24,6 +24,10 @@ void failure_log_save(FailureLog *log, const char *description, const char *requ
 /* Notes in the manifest, once, that the assignor gave two answers to one request. */
 void failure_log_unrepeatable(FailureLog *log, const char *assignor);
 
+/* Notes in the manifest, once, what a program says that it is. Shards and resumed sweeps may have
+ * met several versions of one program, and each is kept. */
+void failure_log_version(FailureLog *log, const char *program, const char *version);
+
 /* Adds what another folder's manifest notes, within the same bounds. */
 void failure_log_take_over(FailureLog *log, const char *folder, const Manifest *other);
 

@@ -92,7 +92,7 @@ static void log_failure(const Job *job, const AbAssignor *assignor, const AbCall
     if (!failure_log_admit(job->failures, assignor->name, status)) {
         return;
     }
-    const Program *program = job->externals ? externals_program_of(job->externals, assignor) : NULL;
+    const Program *program = program_of(assignor);
     g_autoptr(GString) request = g_string_new(program ? program_request(program)->str : NULL);
     if (!program) {
         request_write(request, assignor->name, call->group);
@@ -105,10 +105,14 @@ static void watch_call(const AbAssignor *assignor, const AbCall *call, RunStatus
                        const char *reason, void *data)
 {
     const Job *job = data;
+    const Program *program = program_of(assignor);
+    if (program && program_version(program)) {
+        failure_log_version(job->failures, descriptor_of(assignor->name)->program,
+                            program_version(program));
+    }
     if (reason) {
         log_failure(job, assignor, call, status, reason);
-    } else if (job->externals && externals_program_of(job->externals, assignor) &&
-               spot_check_differs(job->spot_check, assignor, call)) {
+    } else if (program && spot_check_differs(job->spot_check, assignor, call)) {
         failure_log_unrepeatable(job->failures, assignor->name);
     }
 }

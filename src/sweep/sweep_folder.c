@@ -42,6 +42,8 @@ static bool inherit(const OutputFolder *output, const char *from, Manifest *mani
     manifest->failures = g_ptr_array_ref(earlier->failures);
     g_ptr_array_unref(manifest->unrepeatable);
     manifest->unrepeatable = g_ptr_array_ref(earlier->unrepeatable);
+    g_ptr_array_unref(manifest->versions);
+    manifest->versions = g_ptr_array_ref(earlier->versions);
     return true;
 }
 

@@ -167,7 +167,7 @@ static void assert_replays(const char *request_path, const char *answer_path)
         g_autofree int32_t *kafkas = read_owners(answers[i], request->group.partition_count);
         if (memcmp(owner, kafkas, request->group.partition_count * sizeof *owner) != 0) {
             fail_msg("line %d: Kafka gave %s, not %s", i + 1, answers[i],
-                     answer_assignment(&request->group, owner, NULL, 0));
+                     answer_assignment(&request->group, owner, (Measurements){0}));
         }
     }
 }

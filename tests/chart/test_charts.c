@@ -20,10 +20,10 @@ static void fits_each_assignors_growth_exponent(G_GNUC_UNUSED void **state)
     }
     g_autofree char *page = fixture_report("");
     g_autofree char *svg = chart_file("even-runtime.svg");
-    assert_contains(svg, ">slope 1.00<");
-    assert_contains(svg, ">slope 2.00<");
-    assert_contains(svg, ">slope 1.50<");
-    assert_contains(svg, ">slope 0.00<");
+    assert_contains(svg, ">slope 1.00 ± 0.00<");
+    assert_contains(svg, ">slope 2.00 ± 0.00<");
+    assert_contains(svg, ">slope 1.50 ± 0.00<");
+    assert_contains(svg, ">slope 0.00 ± 0.00<");
     assert_contains(svg, ">1 ms<");
     assert_contains(page, "Built-in runtimes are this tool&apos;s C");
 }
@@ -40,7 +40,7 @@ static void marks_timeouts_and_keeps_them_out_of_the_fit(G_GNUC_UNUSED void **st
     g_autofree char *svg = chart_file("even-runtime.svg");
     assert_contains(svg, ">timeout<");
     assert_contains(svg, ">10,000<");
-    assert_contains(svg, ">slope 3.00<");
+    assert_contains(svg, ">slope 3.00 ± 0.00<");
 }
 
 static void draws_a_sweep_in_which_every_run_failed(G_GNUC_UNUSED void **state)
@@ -69,8 +69,8 @@ static void gives_each_algorithm_a_panel_when_programs_are_compared(G_GNUC_UNUSE
     g_autofree char *data = chart_file("even-runtime.csv");
     g_autofree char *svg = chart_file("even-runtime.svg");
     assert_int_equal(count_matches("^sticky,", data), 6);
-    assert_int_equal(count_matches(">slope 2.00<", svg), 1);
-    assert_int_equal(count_matches(">slope 1.00<", svg), 6);
+    assert_int_equal(count_matches(">slope 2.00 ± 0.00<", svg), 1);
+    assert_int_equal(count_matches(">slope 1.00 ± 0.00<", svg), 6);
 }
 
 /* The script's mask for a series has an x for each point that gets a marker. */

@@ -58,7 +58,7 @@ static void each_metric_with_a_direction_can_fail(G_GNUC_UNUSED void **state)
     for (Metric m = 0; m < METRIC_COUNT; m++) {
         const MetricColumn *column = &METRIC_COLUMNS[m];
         assert_int_equal(column->gated, column->better != BETTER_NEITHER);
-        if (!column->gated || m == METRIC_ASSIGN_NS) {
+        if (!column->gated || column->is_cost) {
             continue;
         }
         int after = 2 + column->better;
@@ -387,6 +387,28 @@ static void stored_times_are_advice_unless_gated(G_GNUC_UNUSED void **state)
     assert_string_equal(quality->err, "");
 }
 
+static void stored_bytes_fail_and_the_other_costs_advise(G_GNUC_UNUSED void **state)
+{
+#define COSTS "assign_ns=90|assign_total_ns=%d|assign_max_ns=%d|peak_rss_bytes=%d|assign_bytes=%d"
+    for (int day = 1; day <= 6; day++) {
+        g_autofree char *folder = g_strdup_printf("%d", day);
+        g_autofree char *figures = day < 4 ? g_strdup_printf(COSTS, 100, 100, 8000, 500)
+                                           : g_strdup_printf(COSTS, 325, 900, 180000, 1000);
+        store_cell(folder, 8, figures);
+        describe(folder, folder, day, "alone");
+    }
+    expect("1 6", 1, "found 1 regression");
+    assert_int_equal(rows_with("assign_bytes,worse,8,500,1000,"), 1);
+    assert_int_equal(rows_with("_ns,slower?"), 2);
+    assert_int_equal(rows_with("peak_rss_bytes,larger?"), 1);
+    expect("1 6 --gate-time", 1, "found 4 regressions");
+    assert_exit(run_tool(NULL, "trend 1 2 3 4 5 6 --no-charts"), 0, NULL);
+    assert_int_equal(count_lines_with("out/trend/steps.csv", "4,2025-03-04"), 4);
+
+    store_cell("silent", 8, "assign_ns=90");
+    expect("1 silent", 0, "as new reports no bytes");
+}
+
 /* Time spikes on day 3 and steps on day 6; moves step on day 4. Later days have earlier names. */
 static void store_history(void)
 {
@@ -478,6 +500,7 @@ int main(void)
         scratch_test(trend_says_what_it_cannot_see),
         scratch_test(old_new_and_change_agree_for_time),
         scratch_test(a_fault_on_both_sides_is_no_pass),
+        scratch_test(stored_bytes_fail_and_the_other_costs_advise),
         scratch_test(stored_times_are_advice_unless_gated),
         scratch_test(trend_marks_steps_and_not_spikes),
         scratch_test(a_step_shows_through_the_spread_of_the_seeds),

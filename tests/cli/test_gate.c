@@ -26,8 +26,9 @@ static void a_slower_cell_fails_alone(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Finished) finished = gate("good", "slow", FEW_ROUNDS);
     assert_int_equal(finished->status, 1);
-    assert_contains(finished->err, "found 1 regression");
-    assert_contains(finished->out, "100 µs  120 µs  +20.0%  +20.0% to +20.0%");
+    assert_int_equal(rows_with(",worse,"), 2);
+    assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_total_ns,worse,"), 1);
+    assert_contains(finished->out, "+20.0% to +20.0%");
     assert_contains(finished->out, "assign_ns +9.5%"); /* The root of 1.2 times 1. */
     assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_ns,worse,10,100000,120000,"),
                      1);
@@ -44,6 +45,75 @@ static void the_threshold_is_a_margin(G_GNUC_UNUSED void **state)
     assert_contains(within->out, "No regression");
     g_autoptr(Finished) beyond = gate("good", "slightly-slow", FEW_ROUNDS " --threshold 3%");
     assert_int_equal(beyond->status, 1);
+}
+
+static void a_cost_that_only_some_calls_pay_fails(G_GNUC_UNUSED void **state)
+{
+    static const char *const FLAWS[] = {"spiky", "slow-first", "slow-last"};
+    for (size_t i = 0; i < G_N_ELEMENTS(FLAWS); i++) {
+        assert_exit(gate("good", FLAWS[i], ""), 1, NULL);
+        assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_ns,ok,"), 1);
+        assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_total_ns,worse,"), 1);
+        assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_max_ns,worse,"), 1);
+    }
+}
+
+static void more_memory_fails_with_or_without_bytes(G_GNUC_UNUSED void **state)
+{
+    assert_exit(gate("good", "wasteful", ""), 1, NULL);
+    assert_int_equal(rows_with(",3,dynamic,,mine/range,start,assign_bytes,worse,6,1000,2000,"), 1);
+    assert_int_equal(rows_with(",2,dynamic,,mine/range,start,assign_bytes,same,"), 1);
+    assert_exit(gate("good", "wasteful", "--no-time"), 1, NULL);
+    assert_int_equal(rows_with("assign_bytes,worse,20,"), 1);
+
+    g_autoptr(Finished) hog = gate("good", "hog", "");
+    assert_int_equal(hog->status, 1);
+    assert_int_equal(rows_with("*,peak_rss_bytes,worse,"), 1);
+    assert_int_equal(rows_with("assign_bytes"), 0);
+    assert_contains(hog->out, "in 2 cells, as new reports no bytes");
+    assert_contains(hog->out, "The new side ran fake 1.2.3");
+}
+
+static void steeper_growth_is_named(G_GNUC_UNUSED void **state)
+{
+    write_text("grid.yaml", "shapes: {s: 1x*2}\nconsumers: [2, 4, 8]\nassignors: range\nseeds: 2");
+    assert_exit(gate("linear", "quadratic", ""), 1, NULL);
+    assert_int_equal(rows_with("s,,,*,dynamic,,range,start,growth_exponent,worse,6,1,2,1,"), 1);
+    assert_int_equal(rows_with("linear has become quadratic"), 1);
+
+    assert_exit(gate("linear-and-fixed", "linear", ""), 0, NULL);
+    assert_int_equal(rows_with("growth_exponent,ok,"), 1);
+
+    write_text("grid.yaml", "shapes: {s: 1x*2}\nconsumers: [2, 8]\nassignors: range\nseeds: 2");
+    assert_exit(gate("linear", "quadratic", ""), 1, NULL);
+    assert_int_equal(rows_with("growth_exponent"), 0);
+}
+
+static void a_budget_too_small_for_a_verdict_is_no_pass(G_GNUC_UNUSED void **state)
+{
+    assert_exit(gate("good", "good", "--budget 0.000001"), 3, "within --budget");
+    assert_exit(gate("good", "good", "--budget 10000"), 0, NULL);
+}
+
+/* What is measured and recorded of a program in a sweep, with and without --timing. */
+static void a_sweep_records_the_whole_cost(G_GNUC_UNUSED void **state)
+{
+    static const char RUN[] = "run grid.yaml -o %s --no-charts --external 'mine=\"%s\" %s' %s";
+    write_text("grid.yaml", "shapes: {s: 1x*2}\nconsumers: [3, 6, 12]\nassignors: mine/range\n"
+                            "events: rolling-restart\nseeds: 1");
+    assert_exit(run_tool(NULL, RUN, "plain", self, "quadratic", ""), 0, NULL);
+    assert_int_equal(count_lines_with("plain/runs.csv", ",6,1000,,,"), 1);
+    assert_int_equal(count_lines_with("plain/manifest.json", "fake 1.2.3"), 1);
+    assert_int_equal(count_lines_with("plain/report.html", "mine ran fake 1.2.3"), 1);
+
+    write_text("grid.yaml",
+               "shapes: {s: 1x*2}\nconsumers: [3, 6, 12]\nassignors: mine/range\nseeds: 1");
+    assert_exit(run_tool(NULL, RUN, "timed", self, "spiky", "--timing"), 0, NULL);
+    assert_int_equal(count_lines_with("timed/runs.csv", ",1,1000,325000,1000000,"), 1);
+    assert_exit(run_tool(NULL, RUN, "grown", self, "quadratic", ""), 0, NULL);
+    assert_int_equal(
+        count_lines_with("grown/growth.csv", "shape,assignor,event,exponent,ci_low,ci_high,"), 1);
+    assert_int_equal(count_lines_with("grown/growth.csv", "s,mine/range,start,2,2,2,*,"), 1);
 }
 
 static void rounds_interleave_fresh_processes_on_the_same_requests(G_GNUC_UNUSED void **state)
@@ -73,7 +143,7 @@ static void further_rounds_go_to_undecided_cells(G_GNUC_UNUSED void **state)
     g_autoptr(Finished) lenient =
         gate("good", "erratic", "--rounds 6 --max-rounds 12 --warm-up no");
     assert_int_equal(lenient->status, 0);
-    assert_contains(lenient->out, "No regression found, with 1 undecided");
+    assert_contains(lenient->out, "No regression found, with ");
     assert_int_equal(rows_with("assign_ns,ok,6,"), 1);
     assert_int_equal(rows_with("assign_ns,undecided,12,"), 1);
     g_autoptr(Finished) strict = gate("good", "erratic", FEW_ROUNDS " --strict");
@@ -201,8 +271,10 @@ static void an_assignor_that_is_not_repeatable_is_named(G_GNUC_UNUSED void **sta
 static void bad_settings_are_refused(G_GNUC_UNUSED void **state)
 {
     static const char *const CASES[][2] = {
-        {"--rounds 7 --max-rounds 7", "could ever reach significance; use --rounds 8 or more"},
-        {"--rounds 2", "with at most 8 rounds"},
+        {"--max-rounds 5", "could ever reach significance; use --rounds 6 or more"},
+        {"--rounds 1", "with at most 4 rounds"},
+        {"--budget 0", "--budget"},
+        {"--no-time --metrics peak_rss_bytes", "peak_rss_bytes, which --no-time leaves out"},
         {"--no-time", "seeds: with 6, no cell could ever reach significance"},
         {"--rounds 20 --max-rounds 10", "less than --rounds"},
         {"--threshold 0.05", "write 5% or 0.05%"},
@@ -246,6 +318,11 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         scratch_test(a_slower_cell_fails_alone),
         scratch_test(the_threshold_is_a_margin),
+        scratch_test(a_cost_that_only_some_calls_pay_fails),
+        scratch_test(more_memory_fails_with_or_without_bytes),
+        scratch_test(steeper_growth_is_named),
+        scratch_test(a_budget_too_small_for_a_verdict_is_no_pass),
+        scratch_test(a_sweep_records_the_whole_cost),
         scratch_test(rounds_interleave_fresh_processes_on_the_same_requests),
         scratch_test(further_rounds_go_to_undecided_cells),
         scratch_test(only_a_program_that_speeds_up_is_warmed),

@@ -7,7 +7,9 @@
     "\"subscriptions\": [[0]], \"members\": [{\"id\": \"b\"}, {\"id\": \"a\"}]}"
 
 /* Patterns for a line of output. */
-#define ANSWER_WITH(times) "{\"assignment\":\\[\\[2],\\[0,1]],\"nanos\":\\[" times "]}\n"
+#define ANSWER_WITH(times)                                                                         \
+    "{\"assignment\":\\[\\[2],\\[0,1]],\"nanos\":\\[" times "],\"bytes\":\\[" times                \
+    "],\"version\":\"assignbench [^\"]+\"}\n"
 #define ANSWER ANSWER_WITH("\\d+")
 #define ERROR(start) "{\"error\":\"" start ".*\"}\n"
 

@@ -10,12 +10,14 @@ static const char REQUEST[] =
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     g_autoptr(Request) request = request_parse(REQUEST, sizeof REQUEST - 1, NULL);
-    g_autoptr(GArray) nanos = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(GArray) nanos = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GString) version = g_string_new(NULL);
     g_autoptr(GString) reason = g_string_new(NULL);
     int32_t owner[4];
     const int32_t repeat = 2;
     bool sound = answer_parse((const char *)bytes, size, &request->group, repeat,
-                              &(Reply){owner, nanos, reason, false}) == AB_OK;
+                              &(Reply){owner, nanos, counts, version, .reason = reason}) == AB_OK;
     if (sound ? nanos->len < 1 || nanos->len > (guint)repeat : reason->len == 0) {
         g_error("%u times, and the reason \"%s\"", nanos->len, reason->str);
     }

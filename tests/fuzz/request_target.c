@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     AbCall call = {.group = &request->group, .owner = owner, .workspace = ab_workspace_new()};
     for (const AbAssignor *const *assignor = ab_assignors(); *assignor; assignor++) {
         if (ab_assign(*assignor, &call) == AB_OK) {
-            g_free(answer_assignment(call.group, owner, &call.nanos, 1));
+            g_free(answer_assignment(call.group, owner, (Measurements){1, .nanos = &call.nanos}));
         }
     }
     ab_workspace_free(call.workspace);

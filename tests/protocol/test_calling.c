@@ -24,12 +24,14 @@ typedef struct {
 static Parsed parse_bytes(const char *text, size_t length)
 {
     g_autofree char *copy = g_malloc(MAX(length, 1));
-    g_autoptr(GArray) nanos = g_array_new(false, false, sizeof(int64_t));
+    g_autoptr(GArray) nanos = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) bytes = g_array_new(false, false, sizeof(double));
+    g_autoptr(GString) version = g_string_new(NULL);
     g_autoptr(GString) reason = g_string_new(NULL);
     Parsed parsed = {0};
     parsed.status = answer_parse(memcpy(copy, text, length), length, &GROUP, 2,
-                                 &(Reply){parsed.owner, nanos, reason, false});
-    parsed.last_nanos = nanos->len ? g_array_index(nanos, int64_t, nanos->len - 1) : -1;
+                                 &(Reply){parsed.owner, nanos, bytes, version, .reason = reason});
+    parsed.last_nanos = nanos->len ? (int64_t)g_array_index(nanos, double, nanos->len - 1) : -1;
     g_strlcpy(parsed.reason, reason->str, sizeof parsed.reason);
     return parsed;
 }
@@ -46,7 +48,8 @@ static void answers_may_be_written_in_any_style(G_GNUC_UNUSED void **state)
     const char *answers[] = {
         "{'assignment':[[2],[0]],'nanos':[5,1500]}",
         "\xEF\xBB\xBF { 'nanos' : [ 1.5e3 ] , 'assignment' : [ [ 2 ] ,\t[ 0 ] ] } \r",
-        "{'n':1,'note':{'assignment':'}'},'error':null,'assignment':[[2],[0]],'nanos':[1500.7]}",
+        "{'n':1,'note':{'assignment':'}'},'error':null,'bytes':null,'version':2,'assignment':[[2],["
+        "0]],'nanos':[1500.7]}",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
         Parsed parsed = parse(answers[i]);
@@ -78,6 +81,8 @@ static void a_faulty_answer_gets_its_status_and_reason(G_GNUC_UNUSED void **stat
         {"{'assignment':[[],[]],'assignment':[[],[]]}", AB_ERROR, "each field once"},
         {"{'assignment':[[],[]],'nanos':[1]} 7", AB_ERROR, "expected the end of the line"},
         {"{'assignment':[[],[]]}", AB_ERROR, "\"nanos\" must list"},
+        {"{'assignment':[[],[]],'nanos':[1],'bytes':7}", AB_ERROR, "\"bytes\" must list"},
+        {"{'assignment':[[],[]],'nanos':[1],'bytes':[1,-1]}", AB_ERROR, "\"bytes\" must list"},
         {"{'assignment':[[],[]],'nanos':[-1]}", AB_ERROR, "\"nanos\" must list"},
         {"{'assignment':[[],[]],'nanos':[1e30]}", AB_ERROR, "\"nanos\" must list"},
         {"{'assignment':[[],[]],'nanos':[1,2,3]}", AB_ERROR, "\"nanos\" must list"},

@@ -155,7 +155,8 @@ static void writes_answers(G_GNUC_UNUSED void **state)
 {
     AbGroup group = {.member_count = 3, .partition_count = 4};
     g_autofree char *answer =
-        answer_assignment(&group, (int32_t[]){2, AB_NOBODY, 0, 2}, (int64_t[]){7, 5000000000}, 2);
+        answer_assignment(&group, (int32_t[]){2, AB_NOBODY, 0, 2},
+                          (Measurements){2, .nanos = (int64_t[]){7, 5000000000}});
     assert_string_equal(answer, "{\"assignment\":[[2],[],[0,3]],\"nanos\":[7,5000000000]}");
     g_autofree char *error = answer_error("\"a\"\n\xFF");
     assert_string_equal(error, "{\"error\":\"\\\"a\\\"\\n\uFFFD\"}");

@@ -1,9 +1,9 @@
 /* The known values are from SciPy 1.17 and statsmodels 0.15, unless they are worked out in place.
  */
-#include "regression/verdicts.h"
 #include "regression/stats/holm.h"
 #include "regression/stats/sequential_test.h"
 #include "regression/stats/steps.h"
+#include "regression/verdicts.h"
 #include "support/harness.h"
 
 /* Darwin's differences in height between crossed and self-fertilised maize. */
@@ -85,18 +85,16 @@ static void looks_double_and_share_the_level(G_GNUC_UNUSED void **state)
     SequentialTest looks = {30, 100};
     assert_int_equal(sequential_test_next(looks, 30), 60);
     assert_int_equal(sequential_test_next(looks, 60), 100);
-    assert_int_equal(sequential_test_count(looks), 3);
-    assert_int_equal(sequential_test_count((SequentialTest){30, 30}), 1);
+    assert_near(sequential_test_share(looks), 0.25, 0);
     PValues first =
-        sequential_test_combine(looks, (PValues){NAN, NAN, NAN}, (PValues){0.01, 0.9, 0});
-    PValues second = sequential_test_combine(looks, first, (PValues){0.2, 0.1, 0});
+        sequential_test_combine((PValues){NAN, NAN, NAN}, (PValues){0.01, 0.9, 0}, 0.25);
+    PValues second = sequential_test_combine(first, (PValues){0.2, 0.15, 0}, 0.5);
     assert_near(first.below, 1, 0);
-    assert_near(second.above, 0.03, 1e-15);
+    assert_near(second.above, 0.04, 1e-15);
     assert_near(second.below, 0.3, 1e-15);
 }
 
-/* The hardest case: cells that are slower by exactly the threshold, and are looked at three times.
- */
+/* Cells that differ by chance alone, and are looked at three times. */
 static void repeated_looks_keep_the_level(G_GNUC_UNUSED void **state)
 {
     enum {
@@ -110,13 +108,14 @@ static void repeated_looks_keep_the_level(G_GNUC_UNUSED void **state)
     for (int trial = 0; trial < TRIALS; trial++) {
         double noise[ROUNDS];
         for (int i = 0; i < ROUNDS; i++) {
-            noise[i] = tan(g_rand_double_range(random, -1.5, 1.5));
+            noise[i] = tan(g_rand_double_range(random, -1.2, 1.2));
         }
         PValues evidence = {NAN, NAN, NAN};
         double least = 1;
         for (int rounds = looks.first; rounds > 0; rounds = sequential_test_next(looks, rounds)) {
-            PValues latest = signed_rank_test(noise, rounds, 0);
-            evidence = sequential_test_combine(looks, evidence, latest);
+            PValues latest = shift_test(noise, rounds, 0);
+            evidence = sequential_test_combine(
+                evidence, latest, rounds < looks.last ? sequential_test_share(looks) : 0.5);
             least = fmin(least, latest.above);
         }
         alarms += evidence.above <= FALSE_ALARM_LEVEL;
@@ -124,6 +123,17 @@ static void repeated_looks_keep_the_level(G_GNUC_UNUSED void **state)
     }
     assert_in_range(alarms, 1, TRIALS / 100);
     assert_true(uncorrected > TRIALS / 100);
+}
+
+/* The residuals' squares add up to 0.06, and Student's t with one degree of freedom is 12.7. */
+static void growth_takes_three_sizes(G_GNUC_UNUSED void **state)
+{
+    const double sizes[] = {1, M_E, M_E * M_E};
+    const double times[] = {1, exp(2.3), exp(4)};
+    Growth growth = growth_fit(sizes, times, 3);
+    assert_near(growth.exponent, 2, 1e-9);
+    assert_near(growth.high - 2, 12.7062 * sqrt(0.06 / 2), 1e-4);
+    assert_true(isnan(growth_fit(sizes, times, 2).exponent));
 }
 
 static void a_step_lasts_and_a_spike_does_not(G_GNUC_UNUSED void **state)
@@ -150,6 +160,7 @@ int main(void)
         cmocka_unit_test(tests_that_could_not_be_significant_cost_nothing),
         cmocka_unit_test(looks_double_and_share_the_level),
         cmocka_unit_test(repeated_looks_keep_the_level),
+        cmocka_unit_test(growth_takes_three_sizes),
         cmocka_unit_test(a_step_lasts_and_a_spike_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,6 +68,8 @@ def answer(request: Request, fault: str) -> str:
         sys.stderr.write("debug\n" * 30000)
     elif fault == "slow":
         time.sleep(0.4 * request["repeat"])
+    elif fault == "hog":
+        len(b"x" * (100 << 20))
     elif fault == "parent":
         start_helper()
     nanos = [1000 * (request["repeat"] - i) for i in range(request["repeat"])]

@@ -7,10 +7,15 @@
 
 #include "protocol/request.h"
 
+enum {
+    BALLAST_BYTES = 100 << 20,
+};
+
 typedef struct {
     const char *flaw;
     long life; /* How many processes with this flaw there have been. */
     int64_t calls_made;
+    char *ballast;
 } Build;
 
 /* Returns the file's new size. */
@@ -50,7 +55,7 @@ static void deal(const Build *build, const Request *request, int32_t *owner)
     }
 }
 
-static int64_t made_up_time(const Build *build, const Request *request)
+static int64_t made_up_time(const Build *build, const Request *request, int32_t turn)
 {
     const struct {
         const char *flaw;
@@ -60,7 +65,19 @@ static int64_t made_up_time(const Build *build, const Request *request)
                  {"fast", 70},
                  {"silent", 0},
                  {"erratic", build->life % 2 ? 130 : 80},
-                 {"jit", build->calls_made < 1000 ? 1000 : 100}};
+                 {"spiky", build->calls_made % 4 == 3 ? 1000 : 100},
+                 {"slow-first", turn == 0 ? 5000 : 100},
+                 {"slow-last", turn == request->repeat - 1 ? 5000 : 100},
+                 {"jit", build->calls_made < 30    ? 2000
+                         : build->calls_made < 120 ? 400
+                                                   : 100}};
+    int64_t members = request->group.member_count;
+    if (g_str_has_prefix(build->flaw, "linear")) {
+        return 10000 * members + (g_str_has_suffix(build->flaw, "fixed") ? 1000000 : 0);
+    }
+    if (g_str_equal(build->flaw, "quadratic")) {
+        return 2500 * members * members;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(TIMES); i++) {
         if (shows(build, TIMES[i].flaw, request)) {
             return 1000 * TIMES[i].micros;
@@ -87,12 +104,18 @@ static void answer(Build *build, const char *line)
     }
     g_autofree int32_t *owner = g_new(int32_t, request->group.partition_count);
     g_autofree int64_t *nanos = g_new(int64_t, request->repeat);
+    g_autofree int64_t *bytes = g_new(int64_t, request->repeat);
     deal(build, request, owner);
-    for (int32_t i = 0; i < request->repeat; i++) {
-        nanos[i] = made_up_time(build, request) * (request->repeat - i); /* The last is the best. */
+    for (int32_t i = 0; i < request->repeat; i++, build->calls_made++) {
+        nanos[i] = made_up_time(build, request, i);
+        bytes[i] = shows(build, "wasteful", request) ? 2000 : 1000;
     }
-    build->calls_made += request->repeat;
-    g_autofree char *text = answer_assignment(&request->group, owner, nanos, request->repeat);
+    bool is_hog = g_str_equal(build->flaw, "hog");
+    if (is_hog && !build->ballast) {
+        build->ballast = memset(g_malloc(BALLAST_BYTES), 1, BALLAST_BYTES);
+    }
+    Measurements measured = {request->repeat, nanos, is_hog ? NULL : bytes, "fake 1.2.3"};
+    g_autofree char *text = answer_assignment(&request->group, owner, measured);
     puts(text);
     fflush(stdout);
 }

@@ -17,6 +17,9 @@ enum {
 
 static const double TAIL = 0.025;
 
+/* In place of a standard error of 0, as that of differences that are all alike. */
+static const double ROUNDING_ERROR = 1e-9;
+
 /* Ranks as the smallest whole numbers in the same proportion. */
 typedef struct {
     int64_t *weights;
@@ -97,6 +100,19 @@ PValues signed_rank_test(const double *differences, size_t count, double centre)
     }
     g_free(ranks.weights);
     return evidence;
+}
+
+PValues shift_test(const double *differences, size_t count, double centre)
+{
+    PValues ranks = signed_rank_test(differences, count, centre);
+    double error = gsl_stats_sd(differences, 1, count) / sqrt((double)count);
+    double t = (gsl_stats_mean(differences, 1, count) - centre) / fmax(error, ROUNDING_ERROR);
+    if (count < LEAST_PAIRS) {
+        return ranks;
+    }
+    double freedom = (double)count - 1;
+    return (PValues){fmin(1, 2 * fmin(ranks.above, gsl_cdf_tdist_Q(t, freedom))),
+                     fmin(1, 2 * fmin(ranks.below, gsl_cdf_tdist_P(t, freedom))), 0};
 }
 
 Estimate estimate_mean(const double *differences, size_t count)

@@ -16,6 +16,14 @@ typedef struct {
  * differences, and up to 2,000 of one size; beyond that the normal approximation serves. */
 PValues signed_rank_test(const double *differences, size_t count, double centre);
 
+enum {
+    LEAST_PAIRS = 6, /* With fewer, the signed-rank test gives no 95% interval. */
+};
+
+/* The same question, answered by the better of that test and Student's, each at half the level.
+ * Ranks withstand outliers, but prove nothing with a dozen pairs, however large the shift. */
+PValues shift_test(const double *differences, size_t count, double centre);
+
 /* With a 95% interval, whose ends are NaN when the sample is too small to have one. */
 typedef struct {
     double value;

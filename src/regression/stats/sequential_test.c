@@ -8,18 +8,17 @@ int sequential_test_next(SequentialTest looks, int rounds)
     return rounds >= looks.last ? 0 : CLAMP(2 * rounds, looks.first, looks.last);
 }
 
-int sequential_test_count(SequentialTest looks)
+double sequential_test_share(SequentialTest looks)
 {
-    int count = 0;
-    for (int rounds = looks.first; rounds > 0; rounds = sequential_test_next(looks, rounds)) {
-        count++;
+    int before_last = 0;
+    for (int rounds = looks.first; rounds < looks.last; rounds *= 2) {
+        before_last++;
     }
-    return count;
+    return 0.5 / MAX(before_last, 1);
 }
 
-PValues sequential_test_combine(SequentialTest looks, PValues earlier, PValues latest)
+PValues sequential_test_combine(PValues earlier, PValues latest, double share)
 {
-    int count = sequential_test_count(looks);
-    return (PValues){.above = fmin(earlier.above, fmin(1, latest.above * count)),
-                     .below = fmin(earlier.below, fmin(1, latest.below * count))};
+    return (PValues){.above = fmin(earlier.above, fmin(1, latest.above / share)),
+                     .below = fmin(earlier.below, fmin(1, latest.below / share))};
 }

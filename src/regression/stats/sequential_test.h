@@ -1,8 +1,8 @@
 /* Spending further rounds on undecided cells without raising the rate of false alarms.
  *
- * A cell is tested only at looks that are fixed beforehand, and each look gets an equal share of
- * the level. The least p-value so far, times the number of looks, is then itself a p-value,
- * whenever and for whatever reason the cell stops. */
+ * Cells are tested only at a few looks, and each look gets a share of the level. The least p-value
+ * so far, each over its look's share, is then itself a p-value, whenever the cell stops. The last
+ * look matters most, so it gets all that the others left, which is at least half. */
 #ifndef REGRESSION_STATS_SEQUENTIAL_TEST_H
 #define REGRESSION_STATS_SEQUENTIAL_TEST_H
 
@@ -14,12 +14,13 @@ typedef struct {
     int last;
 } SequentialTest;
 
-int sequential_test_count(SequentialTest looks);
-
 /* The rounds done at the look after this many; 0 if there is none. */
 int sequential_test_next(SequentialTest looks, int rounds);
 
+/* The share of a look that is not the last. */
+double sequential_test_share(SequentialTest looks);
+
 /* The evidence of all looks so far. Before the first, `earlier` has NaNs. */
-PValues sequential_test_combine(SequentialTest looks, PValues earlier, PValues latest);
+PValues sequential_test_combine(PValues earlier, PValues latest, double share);
 
 #endif

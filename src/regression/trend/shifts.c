@@ -21,23 +21,23 @@ enum {
     RESULTS_TO_TELL_CHANCE = 5,
 };
 
-/* Times change by factors, so their steps are sought in logarithms. */
-static double *log_times(const History *history, const CellHistory *cell)
+/* Costs change by factors, so their steps are sought in logarithms. */
+static double *log_costs(const History *history, const CellHistory *cell, Metric metric)
 {
-    const double *times = cell->tracks[METRIC_ASSIGN_NS].values;
+    const double *costs = cell->tracks[metric].values;
     double *logs = g_new(double, history->snapshots->len);
     for (guint i = 0; i < history->snapshots->len; i++) {
-        logs[i] = times ? log(times[i]) : NAN;
+        logs[i] = costs ? log(costs[i]) : NAN;
     }
     return logs;
 }
 
-/* The noise in time from one result to the next, over `count` cells from `first` on. */
-static double time_noise(const History *history, guint first, guint count)
+/* The noise in a cost from one result to the next, over `count` cells from `first` on. */
+static double cost_noise(const History *history, Metric metric, guint first, guint count)
 {
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint c = first; c < first + count; c++) {
-        g_autofree double *logs = log_times(history, history->cells->pdata[c]);
+        g_autofree double *logs = log_costs(history, history->cells->pdata[c], metric);
         add_jumps(jumps, logs, history->snapshots->len);
     }
     return noise_of_jumps(jumps);
@@ -46,7 +46,7 @@ static double time_noise(const History *history, guint first, guint count)
 /* Takes the LevelShifts. */
 static void add_shifts(History *history, const CellHistory *cell, Metric metric, GArray *found)
 {
-    bool is_log = metric_is_timed(metric);
+    bool is_log = metric_column(metric)->is_cost;
     for (guint i = 0; i < found->len; i++) {
         const LevelShift *level = &g_array_index(found, LevelShift, i);
         Shift shift = {cell,
@@ -110,7 +110,7 @@ static bool changes_at(const CellHistory *cell, guint snapshot)
 {
     for (Metric m = 0; m <= METRIC_STATUS; m++) {
         const double *values = cell->tracks[m].values;
-        if (values && !metric_is_timed(m) &&
+        if (values && !metric_column(m)->is_cost &&
             fabs(values[snapshot] - values[snapshot - 1]) > ROUNDING) {
             return true;
         }
@@ -139,8 +139,8 @@ static bool is_random(const History *history, const char *assignor)
     return count >= RESULTS_TO_TELL_CHANCE && changes == count - 1;
 }
 
-static void find_cell_shifts(History *history, guint index, bool is_noisy, double shared_noise,
-                             StepRule rule)
+static void find_cell_shifts(History *history, guint index, bool is_noisy,
+                             const double *shared_noise, StepRule rule)
 {
     const CellHistory *cell = history->cells->pdata[index];
     guint count = history->snapshots->len;
@@ -149,11 +149,15 @@ static void find_cell_shifts(History *history, guint index, bool is_noisy, doubl
         if (!track->values) {
             continue;
         }
-        if (metric_is_timed(m)) {
-            g_autofree double *logs = log_times(history, cell);
-            double noise = fmax(shared_noise, time_noise(history, index, 1));
-            double margin = fmax(log1p(rule.threshold), NOISE_MARGIN * noise);
-            add_shifts(history, cell, m, find_level_shifts(logs, count, margin, rule.hold));
+        if (metric_column(m)->is_cost) {
+            g_autofree double *logs = log_costs(history, cell, m);
+            double margin = log1p(metric_margin(m, rule.threshold));
+            double noise = fmax(shared_noise[m], cost_noise(history, m, index, 1));
+            bool is_exact = m == METRIC_ASSIGN_BYTES && !is_noisy;
+            add_shifts(history, cell, m,
+                       is_exact ? find_exact_shifts(logs, count, margin)
+                                : find_level_shifts(logs, count, fmax(margin, NOISE_MARGIN * noise),
+                                                    rule.hold));
         } else if (is_noisy) {
             add_shifts(history, cell, m, noisy_shifts(history, track, rule));
         } else {
@@ -167,7 +171,11 @@ static void find_cell_shifts(History *history, guint index, bool is_noisy, doubl
 void history_find_shifts(History *history, StepRule rule)
 {
     /* A short history says little about its own noise, so that of all cells is the least. */
-    double shared_noise = time_noise(history, 0, history->cells->len);
+    double shared_noise[METRIC_COUNT];
+    for (Metric m = 0; m < METRIC_COUNT; m++) {
+        shared_noise[m] =
+            METRIC_COLUMNS[m].is_cost ? cost_noise(history, m, 0, history->cells->len) : 0;
+    }
     g_autoptr(GHashTable) random = g_hash_table_new(NULL, NULL);
     bool any_noisy = false;
     for (guint c = 0; c < history->cells->len; c++) {

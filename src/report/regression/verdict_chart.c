@@ -19,7 +19,7 @@ static Style style_of(Verdict verdict)
     if (verdict <= VERDICT_UNDECIDED) {
         return (Style){.colour = "#A86500", .marker = MARKER_TRIANGLE};
     }
-    if (verdict <= VERDICT_FASTER) {
+    if (verdict <= VERDICT_SMALLER) {
         return (Style){.colour = "#0072B2", .marker = MARKER_WEDGE};
     }
     return (Style){.colour = COLOUR_MUTED, .marker = MARKER_CIRCLE};
@@ -41,15 +41,15 @@ static void add_judgement(Panel *panel, const Judgement *judgement, KeySet keys)
     g_autofree char *name = g_strdup_printf("%s: %s", short_cell, metric);
     Series *series = panel_add_series(panel, name, style_of(judgement->verdict));
     const Estimate *change = &judgement->change;
-    bool has_ratio = judgement->metric != METRIC_STATUS;
+    bool has_ratio = !metric_lacks_ratio(judgement->metric);
     series->note =
         g_strdup_printf("%s %s%s", VERDICT_NAMES[judgement->verdict],
                         isnan(change->value) ? "" : judgement_change(judgement, change->value).text,
                         has_ratio && judgement->old == 0 ? " from 0" : "");
     series_add(series, point_of(judgement->metric,
                                 has_ratio ? judgement_ratio(judgement, change->value) : NAN,
-                                judgement_ratio(judgement, change->low),
-                                judgement_ratio(judgement, change->high)));
+                                has_ratio ? judgement_ratio(judgement, change->low) : NAN,
+                                has_ratio ? judgement_ratio(judgement, change->high) : NAN));
 }
 
 static void add_overall(Panel *panel, Metric metric, Overall overall)
@@ -98,8 +98,8 @@ Chart *verdict_chart(const Verdicts *verdicts)
         if (overall.cells > 0 && (overall.ratio != 1 || changed == 0)) {
             add_overall(panel, metric, overall);
         }
-        if (overall.cells > 0 && metric_is_timed(metric)) {
-            panel_add_mark(panel, NAN, 1 + verdicts->criteria.threshold, "threshold for time");
+        if (overall.cells > 0 && metric == METRIC_ASSIGN_NS) {
+            panel_add_mark(panel, NAN, 1 + verdicts->criteria.threshold, "threshold for assign_ns");
         }
     }
     return chart;

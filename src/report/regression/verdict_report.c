@@ -83,6 +83,48 @@ static void add_metrics_line(GPtrArray *lines, const char *heading, MetricSet me
     }
 }
 
+static char *describe_margins(const Verdicts *verdicts)
+{
+    g_autoptr(GPtrArray) margins = words_new();
+    MetricSet judged = verdicts_judged(verdicts);
+    for (Metric m = 0; m < METRIC_COUNT; m++) {
+        if (METRIC_COLUMNS[m].is_cost && judged & METRIC_BIT(m)) {
+            words_add(margins, "%g%% in %s", 100 * metric_margin(m, verdicts->criteria.threshold),
+                      METRIC_COLUMNS[m].name);
+        }
+    }
+    return margins->len > 0 ? words_list(margins, G_MAXUINT) : NULL;
+}
+
+static void add_cost_lines(GPtrArray *lines, const Verdicts *verdicts)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (verdicts->without_bytes[side] > 0) {
+            words_add(lines, "Not judged: assign_bytes in %s, as %s reports no bytes%s",
+                      amount_of((double)verdicts->without_bytes[side], "cell").text,
+                      SIDE_NAMES[side], verdicts->rounds > 0 ? "" : ", or only when timed");
+        }
+    }
+    g_autofree char *margins = describe_margins(verdicts);
+    if (verdicts->rounds > 0 && margins) {
+        words_add(lines, "Timed in up to %s, %s warm-up, letting through %s",
+                  amount_of(verdicts->rounds, "round").text,
+                  verdicts->warmed_up ? "with" : "without", margins);
+    }
+    if (verdicts->spent_budget > 0 && verdicts_undecided(verdicts) > 0) {
+        words_add(lines, "The budget of %g s ran out; a larger --budget would decide more",
+                  verdicts->spent_budget);
+    }
+    if (verdicts->time_is_advice && verdicts_overall(verdicts, METRIC_ASSIGN_NS).cells > 0) {
+        words_add(lines,
+                  "Stored times%s come from different moments, so they are advice and fail "
+                  "nothing",
+                  verdicts_overall(verdicts, METRIC_PEAK_RSS_BYTES).cells > 0
+                      ? " and resident sizes"
+                      : "");
+    }
+}
+
 /* The sentences under the table. */
 static GPtrArray *closing_lines(const Verdicts *verdicts, guint shown)
 {
@@ -104,17 +146,7 @@ static GPtrArray *closing_lines(const Verdicts *verdicts, guint shown)
     if (*overall) {
         g_ptr_array_add(lines, g_steal_pointer(&overall));
     }
-    if (verdicts->rounds > 0) {
-        g_ptr_array_add(lines, g_strdup_printf("Timed in up to %d round%s, %s warm-up, against a "
-                                               "threshold of %g%%",
-                                               verdicts->rounds, text_plural(verdicts->rounds),
-                                               verdicts->warmed_up ? "with" : "without",
-                                               100 * verdicts->criteria.threshold));
-    }
-    if (verdicts->time_is_advice && verdicts_overall(verdicts, METRIC_ASSIGN_NS).cells > 0) {
-        g_ptr_array_add(lines, g_strdup("Stored times come from different moments, so they are "
-                                        "advice and fail nothing"));
-    }
+    add_cost_lines(lines, verdicts);
     return lines;
 }
 
@@ -131,6 +163,11 @@ static void print_verdicts(const Verdicts *verdicts, bool all, FILE *out)
     g_autoptr(GPtrArray) lines = closing_lines(verdicts, shown);
     for (guint i = 0; i < lines->len; i++) {
         text_print(out, "%s\n", (const char *)lines->pdata[i]);
+    }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (verdicts->versions[side]) {
+            text_print(out, "The %s side ran %s\n", SIDE_NAMES[side], verdicts->versions[side]);
+        }
     }
     fputs(verdicts->replays->len > 0 ? "\nTo see the worst seed:\n" : "", out);
     for (guint i = 0; i < verdicts->replays->len; i++) {
@@ -165,6 +202,13 @@ static char *markdown_of(const Verdicts *verdicts)
     for (guint i = 0; i < lines->len; i++) {
         g_string_append_printf(markdown, "- %s\n", (const char *)lines->pdata[i]);
     }
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (verdicts->versions[side]) {
+            g_string_append_printf(markdown, "- The %s side ran ", SIDE_NAMES[side]);
+            add_code(markdown, verdicts->versions[side], 3 * MAX_CELL_COLUMNS);
+            g_string_append_c(markdown, '\n');
+        }
+    }
     for (guint i = 0; i < MIN(verdicts->warnings->len, ROWS_IN_MARKDOWN); i++) {
         g_string_append(markdown, "- **Warning:** ");
         add_code(markdown, verdicts->warnings->pdata[i], 3 * MAX_CELL_COLUMNS);
@@ -196,15 +240,15 @@ static char *csv_of(const Verdicts *verdicts)
     for (guint i = 0; i < verdicts->judgements->len; i++) {
         const Judgement *judgement = verdicts_at(verdicts, i);
         const Estimate *change = &judgement->change;
-        const double figures[] = {(double)judgement->pairs,
-                                  judgement->old,
-                                  judgement->new,
-                                  change->value,
-                                  change->low,
-                                  change->high,
-                                  judgement_ratio(judgement, change->value),
-                                  judgement->worst_seed == NO_SEED ? NAN
-                                                                   : (double)judgement->worst_seed};
+        const double figures[] = {
+            (double)judgement->pairs,
+            judgement->old,
+            judgement->new,
+            change->value,
+            change->low,
+            change->high,
+            judgement->metric == METRIC_GROWTH ? NAN : judgement_ratio(judgement, change->value),
+            judgement->worst_seed == NO_SEED ? NAN : (double)judgement->worst_seed};
         runs_add_key(csv, judgement->key);
         csv_add_text(csv, metric_column(judgement->metric)->name);
         csv_add_text(csv, VERDICT_NAMES[judgement->verdict]);

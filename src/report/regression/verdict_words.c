@@ -23,7 +23,7 @@ Amount percent_change(double ratio)
 
 Amount judgement_change(const Judgement *judgement, double change)
 {
-    if (judgement->old > 0 && judgement->metric != METRIC_STATUS) {
+    if (judgement->old > 0 && !metric_lacks_ratio(judgement->metric)) {
         return percent_change(judgement_ratio(judgement, change));
     }
     Amount words;
@@ -38,7 +38,7 @@ KeySet verdicts_naming_keys(const Verdicts *verdicts)
     const Judgement *first = NULL;
     for (guint i = 0; i < verdicts->judgements->len; i++) {
         const Judgement *judgement = verdicts_at(verdicts, i);
-        if (strcmp(judgement->key[KEY_CONSUMERS], ALL_CELLS) != 0) {
+        if (judgement_is_of_cell(judgement)) {
             first = first ? first : judgement;
             keys |= differing_keys(judgement->key, first->key);
         }
@@ -50,12 +50,16 @@ char *cell_words(const char *const key[KEY_COUNT], KeySet keys)
 {
     static const char *const PREFIXES[KEY_COUNT] = {
         [KEY_TOPIC_SIZE] = "size ", [KEY_TRAFFIC_SCALE] = "traffic ×"};
-    if (strcmp(key[KEY_CONSUMERS], ALL_CELLS) == 0) {
-        return g_strconcat("all cells of ", key[KEY_ASSIGNOR], NULL);
+    if (strcmp(key[KEY_EVENT], ALL_CELLS) == 0) {
+        return strcmp(key[KEY_ASSIGNOR], ALL_CELLS) == 0
+                   ? g_strdup("the whole program")
+                   : g_strconcat("all cells of ", key[KEY_ASSIGNOR], NULL);
     }
     GString *words = g_string_new(NULL);
     for (int k = 0; k < KEY_COUNT; k++) {
-        if (keys & KEY_BIT(k) && *key[k]) {
+        if (strcmp(key[k], ALL_CELLS) == 0 && k != KEY_SHAPE) {
+            g_string_append_printf(words, "%sby %s", words->len ? ", " : "", KEY_NAMES[k]);
+        } else if (keys & KEY_BIT(k) && *key[k]) {
             g_string_append_printf(words, "%s%s%s", words->len ? ", " : "",
                                    PREFIXES[k] ? PREFIXES[k] : "", key[k]);
             if (k == KEY_CONSUMERS) {
@@ -73,7 +77,7 @@ char *verdicts_headline(const Verdicts *verdicts)
         return g_strdup_printf("%c%s", g_ascii_toupper(fault->message[0]), fault->message + 1);
     }
     long long undecided = verdicts_undecided(verdicts);
-    bool judged_time = verdicts_judged(verdicts) & METRIC_BIT(METRIC_ASSIGN_NS);
+    bool judged_time = verdicts_judged(verdicts) & metrics_of_timing();
     const char *scope = verdicts->criteria.named ? " in the chosen metrics"
                         : judged_time            ? ""
                                                  : " in quality";
@@ -102,7 +106,7 @@ char *verdicts_tally(const Verdicts *verdicts)
 char *metric_names(MetricSet metrics)
 {
     GString *names = g_string_new(NULL);
-    for (Metric m = 0; m <= METRIC_STATUS; m++) {
+    for (Metric m = 0; m <= METRIC_GROWTH; m++) {
         if (metrics & METRIC_BIT(m)) {
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", metric_column(m)->name);
         }

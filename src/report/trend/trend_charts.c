@@ -41,7 +41,7 @@ static Chart *history_chart(Metric metric, const char *title, const char *subtit
                       /* A mean of counts falls between whole numbers. */
                       .unit = column->unit == UNIT_COUNT && metric != METRIC_STATUS ? UNIT_NUMBER
                                                                                     : column->unit,
-                      .log = metric_is_timed(metric),
+                      .log = metric_column(metric)->is_cost,
                       .base = column->base};
     return chart;
 }
@@ -96,12 +96,12 @@ static double combine(const GPtrArray *tracks, guint snapshot, Metric metric)
     double sum = 0;
     for (guint t = 0; t < tracks->len; t++) {
         double value = ((const double *)tracks->pdata[t])[snapshot];
-        sum += metric_is_timed(metric) ? log(value) : value;
+        sum += metric_column(metric)->is_cost ? log(value) : value;
     }
     if (metric == METRIC_STATUS) {
         return sum;
     }
-    return metric_is_timed(metric) ? exp(sum / tracks->len) : sum / tracks->len;
+    return metric_column(metric)->is_cost ? exp(sum / tracks->len) : sum / tracks->len;
 }
 
 /* Of marks that stand too close for their labels, the one with the most cells gets its own. */
@@ -139,9 +139,9 @@ Chart *trend_overview(const History *history, Metric metric, const GPtrArray *la
 {
     g_autofree char *title = g_strdup_printf("History of %s", metric_column(metric)->name);
     g_autofree char *subtitle = g_strdup_printf("The %s over each assignor's cells.",
-                                                metric_is_timed(metric)   ? "geometric mean"
-                                                : metric == METRIC_STATUS ? "sum"
-                                                                          : "mean");
+                                                metric_column(metric)->is_cost ? "geometric mean"
+                                                : metric == METRIC_STATUS      ? "sum"
+                                                                               : "mean");
     g_autoptr(Chart) chart = history_chart(metric, title, subtitle, labels);
     Panel *panel = chart_add_panel(chart, "");
     g_autoptr(GPtrArray) assignors = assignors_of(history);

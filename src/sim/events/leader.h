@@ -14,14 +14,14 @@ typedef void CallWatcher(const AbAssignor *assignor, const AbCall *call, RunStat
 typedef struct {
     AbWorkspace *workspace;
     int64_t timeout_ns;   /* For each call; 0 for no limit. */
-    bool careful_timing;  /* Warm up, then take the median of several calls. */
+    bool careful_timing;  /* Warm up, then repeat each call, and fill all of CallTotals. */
     bool skips_moved_min; /* For those who do not need it, since it can cost most of a run. */
     CallWatcher *watch;   /* May be NULL. */
     void *watch_data;
 } Leader;
 
 /* One rebalance: fills `owner`, checks it by the rules of `protocol`, and adds to the outcome's
- * rebalances and time. False, with the outcome's status set, unless the answer is sound. */
+ * rebalances and costs. False, with the outcome's status set, unless the answer is sound. */
 bool leader_assign(const Leader *leader, const AbAssignor *assignor, AbProtocol protocol,
                    const AbGroup *group, int32_t *owner, Outcome *outcome);
 

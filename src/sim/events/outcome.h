@@ -3,6 +3,7 @@
 #define SIM_EVENTS_OUTCOME_H
 
 #include <assignbench/metrics.h>
+#include <math.h>
 
 typedef enum {
     RUN_OK = AB_OK,
@@ -49,6 +50,21 @@ typedef struct {
     int32_t most_pods;
 } ReplayFigures;
 
+/* What an event's calls cost, beyond their typical time. All zero before the first. */
+typedef struct {
+    double bytes;    /* Summed. NaN if any call has no count. */
+    double total_ns; /* This and the rest stay 0 without careful timing. */
+    double max_ns;
+    double peak_rss_bytes;
+} CallTotals;
+
+static inline void call_totals_add(CallTotals *totals, CallTotals more)
+{
+    *totals = (CallTotals){totals->bytes + more.bytes, totals->total_ns + more.total_ns,
+                           fmax(totals->max_ns, more.max_ns),
+                           fmax(totals->peak_rss_bytes, more.peak_rss_bytes)};
+}
+
 /* The figures mean something only when the status is RUN_OK. */
 typedef struct {
     RunStatus status;
@@ -71,6 +87,7 @@ typedef struct {
     int64_t revoked;
     int64_t rebalances; /* Each is one call of the assignor. */
     int64_t assign_ns;  /* Summed over those calls. */
+    CallTotals calls;
     Timing timing;
     ReplayFigures replay;
 } Outcome;
