@@ -40,12 +40,19 @@ add_library(assignbench_library STATIC ${library_sources})
 set_target_properties(assignbench_library PROPERTIES OUTPUT_NAME assignbench)
 target_include_directories(assignbench_library PUBLIC include src)
 
+# The protocol's loop, for assignors that users write in C.
+set(serve_sources protocol/serve.c protocol/request.c protocol/answer.c io/json_fields.c
+                  io/json_parse.c io/text.c io/words.c)
+list(TRANSFORM serve_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+add_library(assignbench-serve STATIC ${serve_sources})
+target_link_libraries(assignbench-serve PUBLIC assignbench_library PkgConfig::LIBS m)
+
 # The rest of the tool but main(), so that tests and benchmarks can link it.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS src/*.c)
-list(REMOVE_ITEM tool_sources ${library_sources} ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+list(REMOVE_ITEM tool_sources ${library_sources} ${serve_sources}
+     ${PROJECT_SOURCE_DIR}/src/cli/main.c)
 add_library(assignbench_tool STATIC ${tool_sources})
-target_link_libraries(assignbench_tool PUBLIC assignbench_library PkgConfig::LIBS ${CSV_LIBRARY} m
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(assignbench_tool PUBLIC assignbench-serve ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The reports' stylesheet is compiled in, as the bytes of an array.
 set(stylesheet src/report/page/page.css)

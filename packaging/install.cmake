@@ -9,6 +9,7 @@ file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_F
 set_source_files_properties(src/io/data_folder.c PROPERTIES COMPILE_DEFINITIONS
                             BIN_TO_DATA="${bin_to_data}")
 configure_file(packaging/assignbench.pc.in assignbench.pc @ONLY)
+configure_file(packaging/assignbench-serve.pc.in assignbench-serve.pc @ONLY)
 foreach(folder configs bench)
   if(NOT EXISTS ${PROJECT_BINARY_DIR}/${folder})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
@@ -25,7 +26,7 @@ set_property(TARGET assignbench APPEND PROPERTY LINK_DEPENDS
              ${PROJECT_SOURCE_DIR}/packaging/write-manual
              ${PROJECT_SOURCE_DIR}/packaging/assignbench.1.in)
 
-install(TARGETS assignbench assignbench_library)
+install(TARGETS assignbench assignbench_library assignbench-serve)
 install(DIRECTORY include/assignbench TYPE INCLUDE)
 install(DIRECTORY configs/ DESTINATION ${configs_dir})
 set(adapters_dir ${CMAKE_INSTALL_DATADIR}/assignbench/bench)
@@ -41,7 +42,8 @@ install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES bench/README.md bench/RESULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
 install(FILES bench/league/FAULTS.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench/league)
 install(DIRECTORY bench/charts DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
-install(FILES ${PROJECT_BINARY_DIR}/assignbench.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES ${PROJECT_BINARY_DIR}/assignbench.pc ${PROJECT_BINARY_DIR}/assignbench-serve.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES ${PROJECT_BINARY_DIR}/assignbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CPACK_GENERATOR DEB)

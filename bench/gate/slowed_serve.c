@@ -6,6 +6,7 @@
  *   memory   every call allocates twice as much, and the process holds twice as much
  * The time is really spent. What the wait overshoots by is not reported, as it would add several
  * percent to the shortest calls and so flatter the gate. */
+#include <assignbench/serve.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,15 @@
 #include "protocol/request.h"
 #include "protocol/resident.h"
 
+enum {
+    MOST_ASSIGNORS = 32,
+};
+
 typedef struct {
+    AbAssignor wrapper;
     const AbAssignor *assignor;
-    const char *fault; /* "" for none. */
+    long members; /* The size of group that has the fault, or 0. */
+    const char *fault;
     int64_t calls;
     char *ballast;
 } Slowed;
@@ -41,7 +48,8 @@ static void double_memory(Slowed *slowed, AbWorkspace *workspace)
 static void assign_slowly(AbCall *call, void *context)
 {
     Slowed *slowed = context;
-    double factor = time_factor(slowed);
+    bool is_faulty = slowed->fault && slowed->members == call->group->member_count;
+    double factor = is_faulty ? time_factor(slowed) : 1;
     int64_t start = ab_now_ns();
     slowed->assignor->assign(call, slowed->assignor->context);
     int64_t now = ab_now_ns();
@@ -50,27 +58,9 @@ static void assign_slowly(AbCall *call, void *context)
         now = ab_now_ns();
     }
     call->nanos = end - start;
-    if (g_str_equal(slowed->fault, "memory")) {
+    if (is_faulty && g_str_equal(slowed->fault, "memory")) {
         double_memory(slowed, call->workspace);
     }
-}
-
-static char *answer_slowly(const Request *request, Slowed *slowed, AbWorkspace *workspace)
-{
-    AbAssignor assignor = {.assign = assign_slowly, .context = slowed};
-    g_autofree int64_t *nanos = g_new(int64_t, request->repeat);
-    g_autofree int64_t *bytes = g_new(int64_t, request->repeat);
-    g_autofree int32_t *owner = g_new(int32_t, request->group.partition_count + 1);
-    for (int32_t i = 0; i < request->repeat; i++) {
-        AbCall call = {.group = &request->group, .owner = owner, .workspace = workspace};
-        if (ab_assign(&assignor, &call) != AB_OK) {
-            return answer_error(ab_failure(workspace));
-        }
-        nanos[i] = call.nanos;
-        bytes[i] = (int64_t)ab_workspace_used(workspace);
-    }
-    return answer_assignment(&request->group, owner,
-                             (Measurements){request->repeat, nanos, .bytes = bytes});
 }
 
 int main(int argc, char **argv)
@@ -80,24 +70,17 @@ int main(int argc, char **argv)
         fputs("usage: slowed-serve [ASSIGNOR MEMBERS slower|spikes|memory]\n", stderr);
         return FAULT_INPUT;
     }
-    AbWorkspace *workspace = ab_workspace_new();
-    Slowed slowed = {0};
-    char *line = NULL;
-    size_t room = 0;
-    for (ssize_t length = 0; (length = getline(&line, &room, stdin)) > 0;) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(Request) request = request_parse(line, length, &error);
-        bool is_chosen = request && argc > 1 && g_str_equal(argv[1], request->assignor->name) &&
-                         strtol(argv[2], NULL, 10) == request->group.member_count;
-        slowed.assignor = request ? request->assignor : NULL;
-        slowed.fault = is_chosen ? argv[3] : "";
-        g_autofree char *answer =
-            request ? answer_slowly(request, &slowed, workspace) : answer_error(error->message);
-        puts(answer);
-        fflush(stdout);
+    static Slowed all[MOST_ASSIGNORS];
+    const AbAssignor *offered[MOST_ASSIGNORS + 1] = {NULL};
+    for (int i = 0; i < MOST_ASSIGNORS && ab_assignors()[i]; i++) {
+        const AbAssignor *real = ab_assignors()[i];
+        all[i] =
+            (Slowed){{real->name, .assign = assign_slowly, .context = &all[i]}, .assignor = real};
+        if (argc > 1 && g_str_equal(argv[1], real->name)) {
+            all[i].members = strtol(argv[2], NULL, 10);
+            all[i].fault = argv[3];
+        }
+        offered[i] = &all[i].wrapper;
     }
-    free(line);
-    g_free(slowed.ballast);
-    ab_workspace_free(workspace);
-    return EXIT_SUCCESS;
+    return ab_serve(offered, NULL);
 }

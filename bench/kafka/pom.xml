@@ -57,6 +57,16 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>jmh</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>1.37</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 
   <build>

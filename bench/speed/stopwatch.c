@@ -15,15 +15,17 @@ enum {
 
 static const double NS_PER_US = 1e3;
 
-/* In nanoseconds; negative after a timeout. */
-static int64_t time_call(const Trial *trial, const AbAssignor *assignor)
+/* In nanoseconds; negative after a timeout. Only a program's assignor can be repeated. */
+static int64_t time_calls(const Trial *trial, const AbAssignor *assignor, int32_t repeat)
 {
     AbCall call = {.group = &trial->group,
                    .owner = trial->owner,
                    .workspace = trial->workspace,
                    .timeout_ns = PATIENCE_S * INT64_C(1000000000),
                    .shortest_ns = AB_SHORTEST_TIMEABLE_NS};
-    AbStatus status = ab_assign(assignor, &call);
+    CallCost cost;
+    AbStatus status =
+        repeat > 1 ? program_repeat(assignor, &call, repeat, &cost) : ab_assign(assignor, &call);
     if (status != AB_OK && status != AB_TIMEOUT) {
         g_error("%s: %s", assignor->name, ab_failure(trial->workspace));
     }
@@ -33,14 +35,14 @@ static int64_t time_call(const Trial *trial, const AbAssignor *assignor)
 static double median_time(const Trial *trial, const AbAssignor *assignor)
 {
     for (int i = 0; i < WARM_UP_CALLS; i++) {
-        time_call(trial, assignor);
+        time_calls(trial, assignor, 1);
     }
     double times[MOST_CALLS];
     size_t count = 0;
     for (double spent = 0;
          count < FEWEST_CALLS || (count < MOST_CALLS && spent < BUILTIN_BUDGET_NS);
          spent += times[count++]) {
-        times[count] = (double)time_call(trial, assignor);
+        times[count] = (double)time_calls(trial, assignor, 1);
         if (times[count] < 0) {
             g_error("%s: %s", assignor->name, ab_failure(trial->workspace));
         }
@@ -64,16 +66,14 @@ double time_program(const Trial *trial, Program *program, const AbAssignor *buil
 {
     const AbAssignor *assignor =
         program_assignor(program, builtin->name, builtin->name, builtin->protocol);
-    program_set_timing(program, (ProgramTiming){.warm_up = true, .repeat = 1});
-    int64_t best = time_call(trial, assignor);
+    int64_t best = time_calls(trial, assignor, 1);
     if (best < 0) {
         return NAN;
     }
     int64_t repeat = MIN(MOST_CALLS, PROGRAM_BUDGET_NS / MAX(best, 1));
-    program_set_timing(program, (ProgramTiming){.repeat = (int32_t)repeat | 1});
     if (repeat > 0) {
-        int64_t first = time_call(trial, assignor);
-        int64_t second = time_call(trial, assignor);
+        int64_t first = time_calls(trial, assignor, (int32_t)repeat | 1);
+        int64_t second = time_calls(trial, assignor, (int32_t)repeat | 1);
         best = MIN(first, second);
     }
     return best < 0 ? NAN : (double)best / NS_PER_US;

@@ -158,7 +158,7 @@ static bool choose_subject(const char *name, Externals *externals, HuntPlan *pla
     }
     plan->twists |= descriptor->traits & TRAIT_WANTS_LOADS ? TWIST_LOADS : 0;
     subject->assignor = externals_real_assignor(externals, descriptor->label, error);
-    subject->program = program_of(subject->assignor);
+    subject->program = subject->assignor ? program_of(subject->assignor) : NULL;
     if (subject->program) {
         program_skip_warm_up(subject->program);
     }

@@ -57,20 +57,27 @@ void assignor_specs_add_all(const Client *client, GArray *assignors)
     }
 }
 
-Externals *assignor_specs_connect(const GArray *assignors, char *const *definitions, GError **error)
+bool assignor_specs_look_up(const GArray *assignors, Externals *externals, GError **error)
 {
-    g_autoptr(Externals) externals = externals_new(definitions, error);
-    for (guint i = 0; externals && i < assignors->len; i++) {
+    for (guint i = 0; i < assignors->len; i++) {
         const AssignorSpec *spec = &g_array_index(assignors, AssignorSpec, i);
         g_autofree char *all = g_strconcat(spec->label, spec->later, NULL);
         g_auto(GStrv) names = g_strsplit(all, STRATEGY_SEPARATOR, -1);
         for (char **name = names; *name; name++) {
             if (!externals_assignor(externals, *name, error)) {
-                return NULL;
+                return false;
             }
         }
     }
-    return g_steal_pointer(&externals);
+    return true;
+}
+
+Externals *assignor_specs_connect(const GArray *assignors, char *const *definitions, GError **error)
+{
+    g_autoptr(Externals) externals = externals_new(definitions, error);
+    return externals && assignor_specs_look_up(assignors, externals, error)
+               ? g_steal_pointer(&externals)
+               : NULL;
 }
 
 static const AbAssignor *find_external(const char *name, void *externals)

@@ -24,6 +24,9 @@ void assignor_specs_add(GArray *assignors, const Descriptor *descriptor);
 /* Appends all that the client can use, and the yardstick. */
 void assignor_specs_add_all(const Client *client, GArray *assignors);
 
+/* Asks the set for every assignor that the specs name. Fails if one has no program. */
+bool assignor_specs_look_up(const GArray *assignors, Externals *externals, GError **error);
+
 /* One thread's set of the programs that `definitions` name, with none started yet. NULL, with
  * FAULT_INPUT, if a definition is wrong or an assignor has none. */
 Externals *assignor_specs_connect(const GArray *assignors, char *const *definitions,

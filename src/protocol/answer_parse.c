@@ -6,6 +6,7 @@
 #include "io/text.h"
 #include "io/words.h"
 #include "protocol/calling.h"
+#include "protocol/descriptor.h"
 
 /* Over a day in nanoseconds, and far from overflowing a sum. */
 static const double MAX_FIGURE = 1e14;
@@ -218,6 +219,7 @@ static bool read_measurements(const json_t *fields, int32_t repeat, Reply *answe
         g_autofree char *line = words_shorten(version, MAX_VERSION_COLUMNS);
         g_string_assign(answer->version, line);
     }
+    answer->protocol = protocol_named(json_string_value(json_object_get(fields, "protocol")));
     const json_t *bytes = json_object_get(fields, "bytes");
     answer->bytes_vary = json_is_true(json_object_get(fields, "bytes_vary"));
     g_array_set_size(answer->bytes, 0);

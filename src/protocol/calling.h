@@ -22,6 +22,7 @@ typedef struct {
     GString *reason;  /* After a failure. */
     bool bytes_vary;
     bool refused; /* The answer was a well-formed {"error"}. */
+    int protocol; /* The AbProtocol that the program says it follows, or -1. */
 } Reply;
 
 /* Reads any bytes as the answer to a request. AB_ERROR if they are no answer or an {"error"};

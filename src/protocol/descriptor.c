@@ -143,6 +143,7 @@ static void describe_external(Descriptor *descriptor, const char *slash)
     if (declared >= 0) {
         descriptor->protocol = declared;
     }
+    descriptor->is_protocol_assumed = !namesake && !row && declared < 0;
 }
 
 static void describe_list(Descriptor *list)
@@ -158,6 +159,7 @@ static void describe_list(Descriptor *list)
         const Descriptor *next = descriptor_of(names[i]);
         list->strategies[list->strategy_count++] = next;
         list->protocol = next->protocol == AB_EAGER ? AB_EAGER : list->protocol;
+        list->is_protocol_assumed |= next->is_protocol_assumed;
         g_string_append_printf(algorithm, STRATEGY_SEPARATOR "%s", next->algorithm);
     }
     list->algorithm = g_intern_string(algorithm->str);
@@ -213,6 +215,41 @@ bool assignor_has(const char *label, Trait trait)
     return (descriptor_of(label)->traits & trait) != 0;
 }
 
+const char *protocol_name(AbProtocol protocol)
+{
+    return PROTOCOL_NAMES[protocol];
+}
+
+int protocol_named(const char *text)
+{
+    return position_of(text, PROTOCOL_NAMES);
+}
+
+static bool fail_broker_side_in_list(const char *label, GError **error)
+{
+    return fail_input(error, "%s runs on the broker (KIP-848), so it cannot be in a list", label);
+}
+
+bool descriptor_learn_protocol(const char *label, AbProtocol protocol, GError **error)
+{
+    Descriptor *learnt = find_or_describe(label);
+    learnt->protocol = protocol;
+    g_autoptr(GList) all = g_hash_table_get_values(by_label);
+    for (const GList *each = all; each; each = each->next) {
+        Descriptor *list = each->data;
+        for (int i = 0; list->strategy_count > 1 && i < list->strategy_count; i++) {
+            if (list->strategies[i] != learnt) {
+                continue;
+            }
+            if (protocol == AB_KIP848) {
+                return fail_broker_side_in_list(label, error);
+            }
+            describe_list(list);
+        }
+    }
+    return true;
+}
+
 static bool check_external(const Descriptor *descriptor, GError **error)
 {
     const char *protocol = declared_protocol(descriptor);
@@ -259,8 +296,7 @@ static bool parse_strategies(const char *text, const char *labels[MAX_STRATEGIES
             return fail_input(error, "%s lists %s twice", text, strategy->label);
         }
         if (count > 1 && strategy->protocol == AB_KIP848) {
-            return fail_input(error, "%s runs on the broker (KIP-848), so it cannot be in a list",
-                              strategy->label);
+            return fail_broker_side_in_list(strategy->label, error);
         }
         labels[i] = strategy->label;
     }
@@ -309,11 +345,15 @@ const Descriptor *descriptor_from_json(const json_t *object)
 {
     const char *label = json_string_value(json_object_get(object, "name"));
     Descriptor *descriptor = label ? find_or_describe(label) : NULL;
-    if (!descriptor || descriptor->built_in || descriptor->program) {
+    if (!descriptor || descriptor->built_in ||
+        (descriptor->program && !descriptor->is_protocol_assumed)) {
         return descriptor;
     }
     const char *protocol = json_string_value(json_object_get(object, "protocol"));
-    descriptor->protocol = MAX(AB_EAGER, position_of(protocol, PROTOCOL_NAMES));
+    descriptor->protocol = MAX(AB_EAGER, protocol_named(protocol));
+    if (descriptor->program) {
+        return descriptor;
+    }
     descriptor->client = client_named(json_string_value(json_object_get(object, "client")));
     const json_t *traits = json_object_get(object, "traits");
     for (size_t i = 0; i < json_array_size(traits); i++) {

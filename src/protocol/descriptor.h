@@ -24,6 +24,7 @@ typedef struct Descriptor {
     const char *requested; /* What that program is asked for: no NAME/ and no @protocol. */
     const Client *client;  /* Whose it is. NULL for the broker's, the yardstick and users' own. */
     AbProtocol protocol;   /* A list is cooperative only if all of its assignors are. */
+    bool is_protocol_assumed; /* Nothing but its program can tell, so it counts as eager. */
     unsigned traits;
     const AbAssignor *built_in; /* What computes it, or NULL if a program does. */
     const AbAssignor *stand_in; /* For a client's: a built-in that chooses the same owners. */
@@ -46,10 +47,19 @@ bool assignor_has(const char *label, Trait trait);
 /* The label of the same algorithms in another program: "old/range" for "kafka/range". Interned. */
 const char *descriptor_label_in(const Descriptor *descriptor, const char *program);
 
+/* Takes a program's word for the protocol of an assignor for which one was assumed. Lists that have
+ * it change too, so call this before there are other threads. Fails if a list cannot have it. */
+bool descriptor_learn_protocol(const char *label, AbProtocol protocol, GError **error);
+
+const char *protocol_name(AbProtocol protocol);
+/* -1 if the text, which may be NULL, names none. */
+int protocol_named(const char *text);
+
 json_t *descriptor_to_json(const Descriptor *descriptor);
 
 /* Reads a stored descriptor. It is believed only where this build cannot tell for itself, as for
- * a built-in that was added later. NULL if the object has no name. */
+ * a built-in that was added later, or the protocol of a program's assignor. NULL if the object has
+ * no name. */
 const Descriptor *descriptor_from_json(const json_t *object);
 
 /* The built-in assignors' names, ending in NULL. Only the array is to be freed. */

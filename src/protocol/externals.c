@@ -166,6 +166,8 @@ const AbAssignor *externals_real_assignor(Externals *externals, const char *name
     for (guint i = 0; i < external->assignors->len; i++) {
         const AbAssignor *known = external->assignors->pdata[i];
         if (strcmp(known->name, name) == 0) {
+            /* Another thread's set may have learnt it since. */
+            program_set_protocol(known, descriptor->protocol);
             return known;
         }
     }
@@ -192,6 +194,38 @@ static bool build_adapter(const Client *client, GError **error)
                client->name, client->toolchain);
 }
 
+static bool names_java_class(const Descriptor *descriptor)
+{
+    const char *dot = strrchr(descriptor->requested, '.');
+    return g_ascii_isupper(dot ? dot[1] : descriptor->requested[0]);
+}
+
+static bool learn_protocol(const AbAssignor *assignor, GError **error)
+{
+    const Descriptor *descriptor = descriptor_of(assignor->name);
+    int protocol = descriptor->is_protocol_assumed && names_java_class(descriptor)
+                       ? program_ask_protocol(assignor)
+                       : -1;
+    if (protocol < 0) {
+        return true;
+    }
+    program_set_protocol(assignor, protocol);
+    return descriptor_learn_protocol(assignor->name, protocol, error);
+}
+
+bool externals_learn_protocols(Externals *externals, GError **error)
+{
+    for (guint i = 0; i < externals->all->len; i++) {
+        const GPtrArray *assignors = ((const External *)externals->all->pdata[i])->assignors;
+        for (guint a = 0; a < assignors->len; a++) {
+            if (!learn_protocol(assignors->pdata[a], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool externals_start(Externals *externals, GError **error)
 {
     for (guint i = 0; i < externals->all->len; i++) {
@@ -204,5 +238,5 @@ bool externals_start(Externals *externals, GError **error)
             return false;
         }
     }
-    return true;
+    return externals_learn_protocols(externals, error);
 }

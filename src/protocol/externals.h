@@ -27,7 +27,11 @@ const AbAssignor *externals_assignor(Externals *externals, const char *name, GEr
 /* The same, but a client's assignor is its own code even where a built-in could stand in. */
 const AbAssignor *externals_real_assignor(Externals *externals, const char *name, GError **error);
 
-/* Starts the programs whose assignors have been asked for. Fails with FAULT_INPUT. */
+/* Asks for the protocol of each Java class among the assignors that have been asked for. */
+bool externals_learn_protocols(Externals *externals, GError **error);
+
+/* Starts the programs whose assignors have been asked for, and learns their protocols. Fails with
+ * FAULT_INPUT. */
 bool externals_start(Externals *externals, GError **error);
 
 #endif

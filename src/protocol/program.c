@@ -55,6 +55,7 @@ typedef struct {
     uint64_t kinds_seen; /* By the present process; a bit per kind_of(). */
     int failures;        /* In a row. */
     bool wants_loads;
+    bool is_protocol_assumed;
 } Remote;
 
 static void remote_free(void *data)
@@ -216,6 +217,13 @@ static AbStatus read_answer(const Remote *remote, const AbCall *call, int32_t re
     if (status != AB_OK) {
         return status;
     }
+    int said = program->reply.protocol;
+    if (remote->is_protocol_assumed && said >= 0 && said != (int)remote->assignor.protocol) {
+        g_string_printf(program->reason, "the program says that it is %s, so call it %s@%s",
+                        protocol_name(said), remote->label, protocol_name(said));
+        program->reply.refused = true;
+        return AB_ERROR;
+    }
     bool may_withhold = remote->assignor.protocol == AB_COOPERATIVE;
     status = ab_validate(call->group, call->owner, may_withhold ? AB_MAY_WITHHOLD : AB_COMPLETE,
                          program->workspace);
@@ -359,6 +367,35 @@ AbStatus program_repeat(const AbAssignor *assignor, AbCall *call, int32_t repeat
     return status;
 }
 
+int program_ask_protocol(const AbAssignor *assignor)
+{
+    Remote *remote = assignor->context;
+    Program *program = remote->program;
+    int32_t claimant = AB_NOBODY;
+    int32_t owner = AB_NOBODY;
+    const AbGroup smallest = {
+        .topics = &(AbTopic){"t", 1, 0},
+        .topic_count = 1,
+        .partition_count = 1,
+        .subscriptions = &(AbSet){(int32_t[]){0}, 1},
+        .subscription_count = 1,
+        .members = &(AbMember){.id = "a", .rack = AB_NO_RACK, .generation = AB_NO_GENERATION},
+        .member_count = 1,
+        .claimant = &claimant};
+    request_write(program->request, remote->name, &smallest);
+    program->reply.protocol = -1;
+    remote->is_protocol_assumed = false;
+    /* If this fails, so will the runs, which say why. */
+    ask(remote, &(AbCall){.group = &smallest, .owner = &owner, .timeout_ns = GRACE_NS}, 1,
+        GRACE_NS);
+    return program->reply.protocol;
+}
+
+void program_set_protocol(const AbAssignor *assignor, AbProtocol protocol)
+{
+    ((Remote *)assignor->context)->assignor.protocol = protocol;
+}
+
 const AbAssignor *program_assignor(Program *program, const char *label, const char *name,
                                    AbProtocol protocol)
 {
@@ -366,7 +403,8 @@ const AbAssignor *program_assignor(Program *program, const char *label, const ch
     *remote = (Remote){.label = g_strdup(label),
                        .name = g_strdup(name),
                        .program = program,
-                       .wants_loads = assignor_has(label, TRAIT_WANTS_LOADS)};
+                       .wants_loads = assignor_has(label, TRAIT_WANTS_LOADS),
+                       .is_protocol_assumed = descriptor_of(label)->is_protocol_assumed};
     remote->assignor = (AbAssignor){
         .name = remote->label, .protocol = protocol, .assign = assign, .context = remote};
     g_ptr_array_add(program->remotes, remote);

@@ -46,6 +46,10 @@ void programs_announce_timing(void);
 const AbAssignor *program_assignor(Program *program, const char *label, const char *name,
                                    AbProtocol protocol);
 
+/* The AbProtocol that the answer to a tiny request names, or -1 if it names none. */
+int program_ask_protocol(const AbAssignor *assignor);
+void program_set_protocol(const AbAssignor *assignor, AbProtocol protocol);
+
 /* The program behind an assignor from program_assignor(); NULL for any other. */
 Program *program_of(const AbAssignor *assignor);
 

@@ -7,7 +7,6 @@
 #include "io/json_fields.h"
 #include "io/json_parse.h"
 #include "io/text.h"
-#include "protocol/descriptor.h"
 
 /* By partition, and then with the highest generation first. */
 static int compare_claims(const void *left, const void *right, void *data)
@@ -25,7 +24,8 @@ static bool check_rivals(const Request *request, AbClaim a, AbClaim b, GError **
 {
     const AbAssignor *assignor = request->assignor;
     int32_t generation = request->group.members[a.member].generation;
-    if (assignor && (ab_built_in(assignor)->traits & TRAIT_READS_TARGET)) {
+    const BuiltIn *namesake = assignor ? ab_built_in(ab_find_assignor(assignor->name)) : NULL;
+    if (namesake && (namesake->traits & TRAIT_READS_TARGET)) {
         return fail_input(error,
                           "members[%d].owned: members[%d] also owns partition %d, but %s takes the "
                           "previous target assignment, which has no overlaps",
@@ -357,22 +357,31 @@ static void list_racks(const RequestReader *reader)
     group->rack_sets = sets;
 }
 
-static bool read_assignor(const RequestReader *reader, Field field)
+/* A built-in's class, or its name in any letter case, stands for its name. */
+static bool read_assignor(const RequestReader *reader, Field field,
+                          const AbAssignor *const *offered)
 {
     const char *name = NULL;
     if (!field_text(field, &name, reader->error)) {
         return false;
     }
-    reader->request->assignor = ab_find_assignor(name);
-    if (reader->request->assignor) {
-        return true;
+    const AbAssignor *built_in = ab_find_assignor(name);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; *offered; offered++) {
+        if (g_str_equal((*offered)->name, name) ||
+            (built_in && g_str_equal((*offered)->name, built_in->name))) {
+            reader->request->assignor = *offered;
+            return true;
+        }
+        g_ptr_array_add(names, (char *)(*offered)->name);
     }
-    g_autofree const char **names = built_in_names();
-    g_autofree char *hint = text_hint(name, names);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *hint = text_hint(name, (const char *const *)names->pdata);
     return field_fail(field, reader->error, "unknown assignor \"%s\"; %s", name, hint);
 }
 
-static bool read_request(Request *request, Field root, bool has_assignor, GError **error)
+static bool read_request(Request *request, Field root, const AbAssignor *const *offered,
+                         GError **error)
 {
     g_autoptr(GHashTable) rack_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) rack_set_ids =
@@ -383,7 +392,7 @@ static bool read_request(Request *request, Field root, bool has_assignor, GError
     RequestReader reader = {request, &request->group, rack_ids, rack_set_ids, claims, error};
     Field repeat = field_key(&root, "repeat");
     if (!field_object(root, error) ||
-        (has_assignor && !read_assignor(&reader, field_key(&root, "assignor"))) ||
+        (offered && !read_assignor(&reader, field_key(&root, "assignor"), offered)) ||
         (field_given(repeat) &&
          !field_integer(repeat, 1, REQUEST_MAX_REPEAT, &request->repeat, error)) ||
         !read_topics(&reader, field_key(&root, "topics")) ||
@@ -408,24 +417,25 @@ static json_t *parse_json(const char *text, size_t length, size_t max_bytes, GEr
     return json;
 }
 
-static Request *request_from_json(json_t *json, bool has_assignor, GError **error)
+static Request *request_from_json(json_t *json, const AbAssignor *const *offered, GError **error)
 {
     g_autoptr(Request) request = g_new0(Request, 1);
     request->repeat = 1;
     request->storage = g_ptr_array_new_with_free_func(g_free);
     Field root = {.value = json, .key = "the request"};
-    return read_request(request, root, has_assignor, error) ? g_steal_pointer(&request) : NULL;
+    return read_request(request, root, offered, error) ? g_steal_pointer(&request) : NULL;
 }
 
-Request *request_parse_within(const char *text, size_t length, size_t max_bytes, GError **error)
+Request *request_parse_within(const char *text, size_t length, size_t max_bytes,
+                              const AbAssignor *const *offered, GError **error)
 {
     json_auto_t *json = parse_json(text, length, max_bytes, error);
-    return json ? request_from_json(json, true, error) : NULL;
+    return json ? request_from_json(json, offered, error) : NULL;
 }
 
 Request *request_parse(const char *text, size_t length, GError **error)
 {
-    return request_parse_within(text, length, SIZE_MAX, error);
+    return request_parse_within(text, length, SIZE_MAX, ab_assignors(), error);
 }
 
 Request *request_parse_group(const char *text, size_t length, GError **error)
@@ -436,7 +446,7 @@ Request *request_parse_group(const char *text, size_t length, GError **error)
 
 Request *request_read_group(json_t *json, GError **error)
 {
-    return request_from_json(json, false, error);
+    return request_from_json(json, NULL, error);
 }
 
 void request_free(Request *request)

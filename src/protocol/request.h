@@ -23,7 +23,9 @@ typedef struct {
 
 /* NULL, with a FAULT_INPUT that names the field, unless the text is a sound request. */
 Request *request_parse(const char *text, size_t length, GError **error);
-Request *request_parse_within(const char *text, size_t length, size_t max_bytes, GError **error);
+/* The same, for any list of assignors that ends in NULL. */
+Request *request_parse_within(const char *text, size_t length, size_t max_bytes,
+                              const AbAssignor *const *offered, GError **error);
 
 /* These read the group alone, for any assignor, and leave `assignor` NULL. */
 Request *request_parse_group(const char *text, size_t length, GError **error);

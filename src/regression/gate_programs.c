@@ -95,7 +95,8 @@ static bool start_side(GatePrograms *programs, Side side, GError **error)
         g_prefix_error(error, "--%s: ", SIDE_NAMES[side]);
         return false;
     }
-    return true;
+    return assignor_specs_look_up(programs->configs[side]->assignors, programs->externals, error) &&
+           externals_learn_protocols(programs->externals, error);
 }
 
 GatePrograms *gate_programs_start(const Config *config, const char *const commands[SIDE_COUNT],

@@ -22,7 +22,7 @@ static void fits_each_assignors_growth_exponent(G_GNUC_UNUSED void **state)
     g_autofree char *svg = chart_file("even-runtime.svg");
     assert_contains(svg, ">slope 1.00 ± 0.00<");
     assert_contains(svg, ">slope 2.00 ± 0.00<");
-    assert_contains(svg, ">slope 1.50 ± 0.00<");
+    assert_contains(svg, ">slope 1.50 ± 11.00<");
     assert_contains(svg, ">slope 0.00 ± 0.00<");
     assert_contains(svg, ">1 ms<");
     assert_contains(page, "Built-in runtimes are this tool&apos;s C");
@@ -31,6 +31,7 @@ static void fits_each_assignors_growth_exponent(G_GNUC_UNUSED void **state)
 static void marks_timeouts_and_keeps_them_out_of_the_fit(G_GNUC_UNUSED void **state)
 {
     fixture_begin("Timeouts");
+    fixture_run("consumers=2|assignor=kafka/sticky|assign_ns=8");
     fixture_run("consumers=10|assignor=kafka/sticky|assign_ns=1000");
     fixture_run("consumers=100|assignor=kafka/sticky|assign_ns=1000000");
     fixture_run("consumers=1000|assignor=kafka/sticky|assign_ns=1000000");
@@ -60,7 +61,7 @@ static void gives_each_algorithm_a_panel_when_programs_are_compared(G_GNUC_UNUSE
     static const char *const NAMES[] = {"range",        "sticky",      "uniform",     "kafka/range",
                                         "kafka/sticky", "franz/range", "franz/sticky"};
     fixture_begin("Clients");
-    for (int n = 10; n <= 100; n *= 10) {
+    for (int n = 10; n <= 1000; n *= 10) {
         for (size_t a = 0; a < G_N_ELEMENTS(NAMES); a++) {
             fixture_run("consumers=%d|assignor=%s|assign_ns=%d", n, NAMES[a], a == 4 ? n * n : n);
         }
@@ -68,7 +69,7 @@ static void gives_each_algorithm_a_panel_when_programs_are_compared(G_GNUC_UNUSE
     g_free(fixture_report(""));
     g_autofree char *data = chart_file("even-runtime.csv");
     g_autofree char *svg = chart_file("even-runtime.svg");
-    assert_int_equal(count_matches("^sticky,", data), 6);
+    assert_int_equal(count_matches("^sticky,", data), 9);
     assert_int_equal(count_matches(">slope 2.00 ± 0.00<", svg), 1);
     assert_int_equal(count_matches(">slope 1.00 ± 0.00<", svg), 6);
 }

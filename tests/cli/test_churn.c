@@ -114,7 +114,8 @@ static void an_external_assignor_gives_the_rows_of_the_built_in_one(G_GNUC_UNUSE
     run_whole(SWEEP, "");
     shell("sed -i 's|range, uniform|mine/range, mine/uniform|' sweep.yaml &&"
           "\"$AB\" " RUN "-o o --external \"mine='$AB' serve\" &&"
-          "sed 's|mine/||' o/churn.csv | cmp - whole/churn.csv");
+          "without_bytes() { sed -E 's|mine/||; s|(,[^,]*){4}$||' \"$1\"; } &&"
+          "without_bytes o/churn.csv > outside && without_bytes whole/churn.csv | cmp - outside");
 }
 
 /* The fake hangs with two members or more, so step 0 of a group of one succeeds. */

@@ -58,7 +58,8 @@ static void each_metric_with_a_direction_can_fail(G_GNUC_UNUSED void **state)
     for (Metric m = 0; m < METRIC_COUNT; m++) {
         const MetricColumn *column = &METRIC_COLUMNS[m];
         assert_int_equal(column->gated, column->better != BETTER_NEITHER);
-        if (!column->gated || column->is_cost) {
+        /* The calls are judged only if named, since they repeat `rebalances`. */
+        if (!column->gated || column->is_cost || m == METRIC_ASSIGN_CALLS) {
             continue;
         }
         int after = 2 + column->better;

@@ -39,7 +39,8 @@ static void assert_statuses(const char *assignor, const char *expected)
     assert_string_equal(statuses, expected);
 }
 
-/* runs.csv for these assignors, without the program's name or the column assign_ns. */
+/* runs.csv for these assignors, without the program's name, the time or the bytes. A program
+ * numbers subscriptions and racks in its own way, so it allocates differently. */
 static char *figures_of(const char *assignors)
 {
     write_config(assignors, "consumers: [2, 5]\nseeds: 3\nmembership: [dynamic, static]\n"
@@ -51,8 +52,9 @@ static char *figures_of(const char *assignors)
     assert_int_equal(run->status, 0);
     assert_string_equal(run->err, "");
     g_autofree char *runs = read_text("out/runs.csv");
-    g_autofree char *pattern =
-        g_strdup_printf("self/|,[0-9.]*(?=(,[^,\n]*){%d}$)", METRIC_COUNT - 1 - METRIC_ASSIGN_NS);
+    g_autofree char *pattern = g_strdup_printf("self/|,[0-9.]*(?=((,[^,\n]*){%d}|(,[^,\n]*){%d})$)",
+                                               METRIC_COUNT - 1 - METRIC_ASSIGN_NS,
+                                               METRIC_COUNT - 1 - METRIC_ASSIGN_BYTES);
     return replace(runs, pattern, "");
 }
 
@@ -266,9 +268,26 @@ static void the_documented_example_works(G_GNUC_UNUSED void **state)
     assert_int_equal(count_lines_with("out/runs.csv", ",ok,"), 3 * 2 * 2);
 }
 
+static void a_class_says_what_its_protocol_is(G_GNUC_UNUSED void **state)
+{
+    write_config("fake/com.Cooperative, fake/Broker, fake/shy, fake/shy@cooperative",
+                 "shapes: [1x2]\nconsumers: 1\nseeds: 2\nevents: start");
+    assert_exit(run_tool(NULL, RUN FAKE "--jobs 2"), 0, NULL);
+    assert_statuses("fake/com.Cooperative", "ok ok");
+    assert_statuses("fake/Broker", "ok ok");
+    assert_statuses("fake/shy", "error error");
+    assert_statuses("fake/shy@cooperative", "ok ok");
+    g_autofree char *manifest = read_text("out/manifest.json");
+    assert_int_equal(count_matches("Cooperative\",[^}]*\"protocol\": \"cooperative", manifest), 1);
+    assert_int_equal(count_matches("Broker\",[^}]*\"protocol\": \"kip-848", manifest), 1);
+    write_config("fake/Broker+fake/a", "shapes: [1x2]\nconsumers: 1");
+    assert_exit(run_tool(NULL, RUN FAKE), 2, "KIP-848");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(a_class_says_what_its_protocol_is),
         scratch_test(an_external_assignor_gets_the_same_groups),
         scratch_test(each_job_starts_the_command_once),
         scratch_test(a_failure_is_reported_and_the_sweep_goes_on),

@@ -6,6 +6,7 @@
 #include "results/columns.h"
 #include "results/manifest.h"
 #include "support/findings.h"
+#include "support/texts.h"
 
 /* Returns runs.csv without its column assign_ns. */
 static char *sweep(const char *config, const char *flags)
@@ -79,7 +80,8 @@ static void a_row_depends_on_its_key_alone(G_GNUC_UNUSED void **state)
                                   "assignors: uniform, events: crash-restart}",
                                   "--timing");
     assert_contains(part, "\nmixed,,,3,dynamic,,uniform,crash-restart,5,ok,");
-    assert_contains(alone, strchr(part, '\n'));
+    g_autofree char *untimed = replace(strchr(part, '\n'), "(,[0-9]+){3}$", ",,,");
+    assert_contains(alone, untimed);
 }
 
 static void a_senseless_cell_is_skipped_and_reported(G_GNUC_UNUSED void **state)

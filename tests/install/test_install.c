@@ -30,6 +30,21 @@ static void a_c_program_builds_against_the_installed_library(G_GNUC_UNUSED void 
     assert_true(g_str_has_suffix(built->out, ASSIGNBENCH_VERSION "\n"));
 }
 
+static void a_c_assignor_is_served_in_one_call(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Finished) built = run_shell(
+        "set -e;" INSTALL "prefix >/dev/null;"
+        "export PKG_CONFIG_PATH=$(dirname $(find prefix -name assignbench.pc));" C_COMPILER
+        " prefix/share/doc/assignbench/examples/own-assignor.c -o fewest "
+        "$(pkg-config --cflags --libs assignbench-serve)");
+    assert_string_equal(built->err, "");
+    assert_exit(run_tool(NULL, "hunt c/fewest --external c=./fewest --groups 40"), 0, NULL);
+    write_text("c.yaml", "shapes: [3x5]\nconsumers: 4\nassignors: c/fewest\nseeds: 1\n");
+    assert_exit(run_tool(NULL, "run c.yaml --external c=./fewest --no-charts -o o"), 0, NULL);
+    g_autofree char *manifest = read_text("o/manifest.json");
+    assert_contains(manifest, "fewest 1.0");
+}
+
 static void a_shipped_config_runs_from_any_folder(G_GNUC_UNUSED void **state)
 {
     assert_exit(run_shell(INSTALL "prefix && mv prefix \"it's moved\" && ln -s " TOOL " link"), 0,
@@ -83,6 +98,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_c_program_builds_against_the_installed_library),
+        scratch_test(a_c_assignor_is_served_in_one_call),
         scratch_test(a_shipped_config_runs_from_any_folder),
         scratch_test(every_command_has_help_with_an_example_and_is_in_the_man_page),
         scratch_test(a_terminal_gets_no_escape_sequences),

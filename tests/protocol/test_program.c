@@ -119,13 +119,13 @@ static void each_kind_of_request_is_warmed_up_once(G_GNUC_UNUSED void **state)
  */
 static void a_warm_up_lasts_until_times_are_steady(G_GNUC_UNUSED void **state)
 {
-    WarmUp warm_up = warm_up_start(1e9, AMPLE, 1);
+    WarmUp warm_up = warm_up_start(4e9, AMPLE, 1);
     for (int32_t calls = 0; (calls = warm_up_next(&warm_up)) > 0;) {
         double level = MIN(floor(log2((double)warm_up.calls + 1) / 2), 5);
         warm_up_record(&warm_up, calls, 32e6 / exp2(level));
     }
     assert_near(warm_up.best_ns, 1e6, 0);
-    assert_in_range(warm_up.calls, 2000, 6000);
+    assert_in_range(warm_up.calls, 4000, 8000);
 }
 
 static void the_resident_size_counts_a_scripts_children(G_GNUC_UNUSED void **state)

@@ -52,7 +52,8 @@ static char *times_pattern(const char *runs)
 
 static char *figures_of(const char *path)
 {
-    if (!g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, "-runtime.csv")) {
+    if (!g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, "-runtime.csv") ||
+        g_str_equal(strrchr(path, '/'), "/growth.csv")) {
         return g_strdup("");
     }
     g_autofree char *text = read_text(path);

@@ -77,7 +77,9 @@ Finished *run_tool(const char *input, const char *format, ...)
     Finished *finished = g_new0(Finished, 1);
     assert_true(g_subprocess_communicate_utf8(tool, input ? input : "", NULL, &finished->out,
                                               &finished->err, NULL));
-    assert_true(g_subprocess_get_if_exited(tool));
+    if (!g_subprocess_get_if_exited(tool)) {
+        fail_msg("a signal ended: %s\n%s", words, finished->err);
+    }
     finished->status = g_subprocess_get_exit_status(tool);
     return finished;
 }

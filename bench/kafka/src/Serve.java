@@ -89,7 +89,7 @@ public final class Serve {
         }
     }
 
-    private static Request parse(String line) {
+    static Request parse(String line) {
         try {
             Request request = JSON.fromJson(line, Request.class);
             Refusal.unless(request != null, "a request must be a JSON object");

@@ -146,6 +146,15 @@ AbGroup roster_group(const Roster *roster)
 AbGroup roster_request(Roster *roster, const AbAssignor *assignor, AbWorkspace *workspace)
 {
     AbGroup group = roster_group(roster);
+    /* The workload may have been drawn for a larger event, whose spare subscriptions would add to
+     * what the assignor allocates. */
+    if (roster->workload->scenario.shape->subscriptions == SUBSCRIBE_RANDOM) {
+        group.subscription_count = 1;
+        for (int32_t m = 0; m < group.member_count; m++) {
+            group.subscription_count =
+                MAX(group.subscription_count, group.members[m].subscription + 1);
+        }
+    }
     member_order_attach(&roster->order, assignor, workspace, &group);
     return group;
 }
