@@ -37,6 +37,7 @@ typedef struct {
     char *title;
     const Client *client;
     bool is_streams; /* Kafka Streams: the Java client, with range standing in for its assignor. */
+    bool is_connect; /* Kafka Connect: the Java client, with commits of its own. */
     Joins joins;
 
     /* The axes, each in the order written. */

@@ -186,10 +186,12 @@ static bool check_scaler(const Config *config, const ScalerPolicy *policy, const
                          shape->name, AB_MAX_MEMBERS);
     }
     for (int t = 0; t < policy->trigger_count; t++) {
-        int32_t position = 0;
-        if (policy->triggers[t].topic &&
-            !config_find_topic(place, shape, policy->triggers[t].topic, &position, error)) {
-            return false;
+        g_auto(GStrv) names = trigger_topics(&policy->triggers[t]);
+        for (char **name = names; *name; name++) {
+            int32_t position = 0;
+            if (!config_find_topic(place, shape, *name, &position, error)) {
+                return false;
+            }
         }
     }
     return true;

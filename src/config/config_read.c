@@ -33,6 +33,7 @@ static bool read_client(const Node *node, Config *config, GError **error)
     }
     int streams = (int)names->len;
     g_ptr_array_add(names, "kafka-streams");
+    g_ptr_array_add(names, "kafka-connect");
     g_ptr_array_add(names, NULL);
     int chosen = 0;
     bool read =
@@ -49,7 +50,8 @@ static bool read_client(const Node *node, Config *config, GError **error)
                          "rdkafka packages, or java for Spring and Quarkus");
     }
     config->is_streams = chosen == streams;
-    config->client = config->is_streams ? JAVA_CLIENT : &CLIENTS[chosen];
+    config->is_connect = chosen == streams + 1;
+    config->client = chosen >= streams ? JAVA_CLIENT : &CLIENTS[chosen];
     return read;
 }
 

@@ -122,6 +122,9 @@ bool config_read_named_settings(const Node *node, const char *name, Config *conf
                          "a name cannot hold =, which explain --settings takes for a setting");
     }
     Settings settings = settings_of_client(config->client, name);
+    if (config->is_connect) {
+        settings.auto_commit_interval = CONNECT_COMMIT_INTERVAL_S;
+    }
     bool all_default =
         node->kind == NODE_TEXT && (!*node->text || !strcmp(node->text, UNNAMED_SETTINGS));
     if (!all_default && !read_layers(node, &(SettingsReading){&settings, config->notes}, error)) {

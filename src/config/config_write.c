@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "config/settings/scaler_write.h"
 #include "io/text.h"
 #include "protocol/client_choice.h"
 
@@ -185,7 +186,9 @@ static void put_topic_rates(GString *yaml, const TopicPlan *topic)
 
 static void put_traffic(const YamlWriter *writer)
 {
-    if (writer->shape->traffic.rate > 0) {
+    if (config_replay(writer->config)) {
+        put(writer->yaml, "%s", writer->shape->traffic_yaml);
+    } else if (writer->shape->traffic.rate > 0) {
         put_rates(writer->yaml, &writer->shape->traffic);
     } else if (writer->shape->has_traffic) {
         put_by_topic(writer, put_topic_rates);
@@ -362,19 +365,29 @@ static void put_memberships(const YamlWriter *writer)
     put_list(writer, writer->config->memberships, put_membership);
 }
 
-static void put_changed_settings(GString *yaml, const Settings *settings)
+/* Each goes after `first` or `next`. */
+static void put_changed_settings(GString *yaml, const Settings *settings, const char *first,
+                                 const char *next)
 {
     Settings defaults = settings_of_client(settings->client, settings->name);
-    const char *separator = "";
-    put(yaml, "{");
+    const char *separator = first;
     for (const SettingType *type = SETTING_TYPES; type->key; type++) {
         if (settings_written(settings, type) != settings_written(&defaults, type)) {
             g_autofree char *value = settings_text(settings, type);
             put(yaml, "%s%s: %s", separator, type->key, value);
-            separator = ", ";
+            separator = next;
         }
     }
-    put(yaml, "}");
+}
+
+/* A scaler takes many lines, so the settings beside it get one each. */
+static void put_settings_with_scaler(GString *yaml, const Settings *settings, int indent)
+{
+    g_autofree char *new_line = g_strdup_printf("\n%*s", indent, "");
+    put_changed_settings(yaml, settings, new_line, new_line);
+    put(yaml, "%sscaler:\n", new_line);
+    scaler_append_as_setting(yaml, &settings->scaler, indent + 2);
+    g_string_truncate(yaml, yaml->len - 1);
 }
 
 static void put_settings(const YamlWriter *writer)
@@ -382,11 +395,18 @@ static void put_settings(const YamlWriter *writer)
     const GArray *sets = writer->config->settings;
     for (guint s = 0; s < sets->len; s++) {
         const Settings *settings = &g_array_index(sets, Settings, s);
-        if (sets->len > 1 || !g_str_equal(settings->name, UNNAMED_SETTINGS)) {
+        bool is_named = sets->len > 1 || !g_str_equal(settings->name, UNNAMED_SETTINGS);
+        if (is_named) {
             put_text(g_string_append(writer->yaml, "\n  "), settings->name);
-            put(writer->yaml, ": ");
+            put(writer->yaml, ":");
         }
-        put_changed_settings(writer->yaml, settings);
+        if (settings->scaler.enabled && config_replay(writer->config)) {
+            put_settings_with_scaler(writer->yaml, settings, is_named ? 4 : 2);
+        } else {
+            put_changed_settings(g_string_append(writer->yaml, is_named ? " {" : "{"), settings, "",
+                                 ", ");
+            put(writer->yaml, "}");
+        }
     }
 }
 

@@ -233,3 +233,10 @@ char *file_unique_stem(const char *name, GHashTable *taken)
     }
     return stem;
 }
+
+bool file_write_below(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    return file_make_folder(parent, error) && file_write(path, text, error);
+}

@@ -26,6 +26,9 @@ typedef enum {
 /* What has this name. If it is a link, the link is not followed. */
 FileKind file_kind(const char *path);
 
+/* Writes a file by its path from a folder, and makes any subfolder in that path. */
+bool file_write_below(const char *folder, const char *name, const char *text, GError **error);
+
 /* A file's name, less its ending, for a name that may hold anything. It is added to the set
  * `taken`, and differs from all that are there even on a file system that ignores letter case. */
 char *file_unique_stem(const char *name, GHashTable *taken);

@@ -86,6 +86,12 @@ Amount amount_percent(double share)
     return text;
 }
 
+double round_to_two_figures(double value)
+{
+    double unit = pow(10, floor(log10(fmax(value, 10))) - 1);
+    return round(value / unit) * unit;
+}
+
 Amount amount_times(double multiple)
 {
     Amount words;

@@ -29,6 +29,9 @@ Amount amount_of(double count, const char *noun);
 Amount amount_plain(double value);
 Amount amount_whole(int64_t value);
 
+/* 587 is 590. Below 100 it is the nearest whole number. */
+double round_to_two_figures(double value);
+
 /* A share of 0.857 is "86%". */
 Amount amount_percent(double share);
 

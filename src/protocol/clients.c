@@ -145,7 +145,9 @@ const Client CLIENTS[] = {
                  .spelling = "kafka.RackAffinityGroupBalancer{Rack: rack}",
                  .traits = TRAIT_SPREADS_TOPICS | TRAIT_USES_RACKS},
             },
-        .defaults = {{"session.timeout.ms", 30000}, {"max.poll.interval.ms", 30000}},
+        .defaults = {{"session.timeout.ms", 30000},
+                     {"max.poll.interval.ms", 30000},
+                     {"enable.auto.commit", false}}, /* CommitInterval is 0. */
         .default_assignors = "range+roundrobin",
         .select_before = "GroupBalancers: []kafka.GroupBalancer{",
         .select_between = ", ",
@@ -213,7 +215,9 @@ const Client CLIENTS[] = {
                  .spelling = "PartitionAssigners.roundRobin",
                  .traits = LIKE_ROUNDROBIN},
             },
-        .defaults = {{"session.timeout.ms", 30000}, {"max.poll.interval.ms", 60000}},
+        .defaults = {{"session.timeout.ms", 30000},
+                     {"max.poll.interval.ms", 60000},
+                     {"enable.auto.commit", false}}, /* It commits after each batch. */
         .default_assignors = "roundrobin",
         .select_before = "partitionAssigners: [",
         .select_between = ", ",

@@ -72,6 +72,9 @@ extern const Client CLIENTS[];
 
 #define JAVA_CLIENT (&CLIENTS[0])
 
+/* Kafka Connect runs the Java client, but commits by itself, every offset.flush.interval.ms. */
+#define CONNECT_COMMIT_INTERVAL_S 60
+
 /* These return NULL if there is no such client. The second takes a client.id, or a classic member
  * id, which starts with one. */
 const Client *client_named(const char *name);

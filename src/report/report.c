@@ -2,6 +2,7 @@
 
 #include "io/text.h"
 #include "io/words.h"
+#include "report/autoscaling/policy_report.h"
 #include "report/capacity/capacity_files.h"
 #include "report/capacity/capacity_section.h"
 #include "report/opening.h"
@@ -150,7 +151,14 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
 {
     opening_print(report, out);
     fputc('\n', out);
-    if (report->review->policies->len > 0) {
+    const GPtrArray *policies = report->review->policies;
+    for (guint i = 0; i < policies->len; i++) {
+        const PolicyAdvice *policy = policies->pdata[i];
+        if (policy->config_path) {
+            print_path(out, folder, policy->config_path);
+        }
+    }
+    if (policies->len > 0) {
         print_path(out, folder, AUTOSCALING_NAME);
     }
     const ShapeReview *lead = report->review->lead;
@@ -192,7 +200,7 @@ bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const Report
     g_autofree char *html = g_build_filename(output->stage, "report.html", NULL);
     const Review *review = sweep->review;
     const CellTable *table = review->table;
-    if (sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) {
+    if ((sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) || !policy_configs_write(review->policies, output->stage, error)) {
         return false;
     }
     g_autoptr(ChartFolder) charts = chart_folder_new(charts_path, options->png, options->pdf);

@@ -1,345 +1,414 @@
+/* A whole day on the clock is the dear part. So a candidate first meets the stress that last turned
+ * one down, which takes an hour, and the rest only if its day would make it the best so far. */
 #include "sizing/policy_search.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
-#include "sim/replay/replay_traffic.h"
+#include "sizing/policy_space.h"
 
-#define THRESHOLD_RATIO 1.2 /* Between one level and the next. */
-#define SCREEN_MARGIN 0.9   /* A few seeds understate the worst, so they must leave room. */
-
-#define HOPELESS_WAIT 3   /* In targets. Looser levels than one that waits so long are not tried. */
-#define SHORT_BATCH_S 0.2 /* Even a pod that commits every batch shows about this much lag. */
-#define CLEARLY_MORE_ROOM 0.8
-#define SLEEPY_LOAD 0.01 /* Of one pod. With less, scaling to zero is worth a try. */
+#define SCREEN_MARGIN 0.9 /* A few seeds understate the worst, so they must leave room. */
+#define LONGEST_SINGLE_DAY_H 36
+#define FAILING 1e12        /* The scores of policies that fail start here. */
+#define MISSED_WISH 1.25
 
 enum {
-    MAX_POLICIES_SCREENED = 130,
-    MAX_POLICIES_JUDGED = 8,
-    COARSE_LEVELS = 8,
-    PERCENT_PER_LEVEL = 5,
-    LOWEST_PERCENT = 20,
-    LOWEST_THRESHOLD_LEVEL = -4,
+    DAYS_SCREENED = 36,
+    MAX_CANDIDATES = 160,
+    MAX_FINALISTS = 10,
+    MAX_ROUNDS = 3,
+    DAYS_FOR_TODAY = 4,
+    FEWEST_SEEDS = 2,
+    HOURS_OF_STRESS = 300, /* Roughly, for the line of progress. */
 };
 
-static const double UP_WINDOWS[] = {0, 30, 60, 120, 300};
-static const double DOWN_WINDOWS[] = {60, 300, 600, 900, 1800, 3600};
-
-typedef enum {
-    KNOB_LEVEL, /* Of the lag threshold, or else of the target on utilisation. */
-    KNOB_MIN,
-    KNOB_MAX,
-    KNOB_DOWN_WINDOW,
-    KNOB_UP_WINDOW,
-    KNOB_COUNT,
-} Knob;
-
 typedef struct {
-    int knobs[KNOB_COUNT];
-    guint index; /* Its place among those tried. */
+    Knobs knobs;
+    PolicyOption *option;
     double score;
-} PolicyPoint;
+    bool is_spent; /* It failed, or was not taken far enough to tell, or has been a finalist. */
+} Candidate;
 
 typedef struct {
     const ReplayCase *replay;
-    Scenario scenario; /* Today's. */
     PolicySearch *search;
-    ScalerPolicy base; /* What the knobs leave alone. */
-    double quietest;   /* The pods that the traffic would fill, at its lowest and on average. */
-    double average;
-    double steady_lag; /* The committed lag of one pod that is busy and keeps up. */
-    int32_t partitions;
-    int lowest_min; /* A lower minimum would never be reached. */
-    int highest[KNOB_COUNT];
-    GArray *points;
+    PolicySpace space;
+    GArray *candidates;
+    Candidate best;
+    GPtrArray *hardest_first; /* The stresses, with the one that last turned a candidate down first. */
+    int days_left;
 } PolicySearcher;
 
-static void survey_traffic(PolicySearcher *searcher)
+/* Enough seeds to replay that many days, as a series of several days needs fewer. */
+static int seeds_for(const ReplayCase *replay, int days)
 {
-    const Scenario *scenario = &searcher->scenario;
-    g_autoptr(Workload) workload = workload_new(scenario, 1);
-    g_autoptr(ReplayTraffic) traffic = replay_traffic_new(workload);
-    double records = 0;
-    searcher->quietest = INFINITY;
-    for (int32_t step = 0; step < traffic->steps; step++) {
-        StepDemand demand = replay_demand(traffic, step);
-        double share = (replay_time(traffic, step + 1) - replay_time(traffic, step)) /
-                       replay_time(traffic, traffic->steps);
-        searcher->quietest = fmin(searcher->quietest, demand.members / scenario->concurrency);
-        searcher->average += share * demand.members / scenario->concurrency;
-        records += share * demand.records;
+    return (int)CLAMP(ceil(24 * days / replay_case_hours(replay) - 0.1), FEWEST_SEEDS, days);
+}
+
+static bool judge_whole(const ReplayCase *replay, PolicyOption *option, Thoroughness how)
+{
+    int seeds = seeds_for(replay, SEEDS_TO_JUDGE);
+    if (option->whole.seeds < seeds) {
+        option->whole = policy_try(replay, option, (how == IN_FULL ? seeds_in_full : seeds_until_it_fails)(SEEDS_CONFIRMING, seeds));
     }
-    double per_pod = records > 0 ? records / searcher->average : 1;
-    const Settings *settings = scenario->settings;
-    double uncommitted_s = settings->auto_commit ? settings->auto_commit_interval / 2 : 0;
-    searcher->steady_lag = per_pod * fmax(SHORT_BATCH_S, uncommitted_s);
-    searcher->partitions = traffic->partitions;
-    double loosest = per_pod * scenario->delay_target / searcher->steady_lag;
-    searcher->highest[KNOB_LEVEL] =
-        searcher->base.trigger_count > 0
-            ? (int)fmax(0, log(loosest) / log(THRESHOLD_RATIO)) - LOWEST_THRESHOLD_LEVEL + 1
-            : (100 - LOWEST_PERCENT) / PERCENT_PER_LEVEL - 1;
+    return option->whole.holds;
 }
 
-static PolicyOption *tried_at(const PolicySearcher *searcher, guint index)
+static PolicyOption *add_option(PolicySearch *search, PolicyOption option)
 {
-    return &g_array_index(searcher->search->tried, PolicyOption, index);
-}
-
-static guint screen(const PolicySearcher *searcher, PolicyOption option)
-{
-    policy_try(searcher->replay, &option, SEEDS_CHOOSING, SCREEN_ONLY);
-    return g_array_append_val(searcher->search->tried, option)->len - 1;
-}
-
-static bool judge_and_confirm(const PolicySearcher *searcher, PolicyOption *option)
-{
-    policy_try_and_confirm(searcher->replay, option);
-    return policy_meets_goal(option);
-}
-
-static int32_t most_pods(const ReplayCase *replay)
-{
-    return MIN(MAX_REPLICAS, AB_MAX_MEMBERS / replay_case_scenario(replay).concurrency);
-}
-
-/* From the count that would just clear the day's records, to one pod for each partition. */
-static void search_fixed(const PolicySearcher *searcher)
-{
-    int32_t most = MIN(searcher->partitions, most_pods(searcher->replay));
-    for (int32_t pods = (int32_t)CLAMP(floor(searcher->average), 1, most);;
-         pods = MIN(most, pods + 1 + pods / 50)) {
-        PolicyOption *option = tried_at(searcher, screen(searcher, (PolicyOption){.pods = pods}));
-        if (option->trial.result.holds && judge_and_confirm(searcher, option)) {
-            searcher->search->fixed = *option;
-            return;
-        }
-        if (pods == most || status_is_malfunction(option->trial.failure)) {
-            return;
-        }
-    }
-}
-
-static double two_figures(double value)
-{
-    double unit = pow(10, fmax(0, floor(log10(value)) - 1));
-    return fmax(1, round(value / unit) * unit);
-}
-
-/* Several triggers keep the proportions of their thresholds. */
-static ScalerPolicy policy_at(const PolicySearcher *searcher, const int *knobs)
-{
-    ScalerPolicy policy = searcher->base;
-    policy.min = knobs[KNOB_MIN];
-    policy.max = knobs[KNOB_MAX];
-    policy.has_behavior = true;
-    policy.up.window = UP_WINDOWS[knobs[KNOB_UP_WINDOW]];
-    policy.down.window = DOWN_WINDOWS[knobs[KNOB_DOWN_WINDOW]];
-    double sum = 0;
-    for (int t = 0; t < policy.trigger_count; t++) {
-        sum += policy.triggers[t].threshold;
-    }
-    double lag =
-        searcher->steady_lag * pow(THRESHOLD_RATIO, knobs[KNOB_LEVEL] + LOWEST_THRESHOLD_LEVEL);
-    for (int t = 0; t < policy.trigger_count; t++) {
-        policy.triggers[t].threshold = two_figures(lag * policy.triggers[t].threshold / sum);
-    }
-    if (policy.trigger_count == 0) {
-        policy.target_percent = LOWEST_PERCENT + PERCENT_PER_LEVEL * knobs[KNOB_LEVEL];
-    }
-    return policy;
+    g_ptr_array_add(search->tried, g_memdup2(&option, sizeof option));
+    return search->tried->pdata[search->tried->len - 1];
 }
 
 /* A policy that flaps must save more than the model's error to be preferred. */
-static double weighed_cost(const ReplayCase *replay, const PolicyOption *option)
+static double weighed_cost(const ReplayCase *replay, const ReplayResult *result)
 {
-    return option->trial.replay.pod_hours *
-           (policy_flaps(replay, option) ? 1 + 2 * WORTHWHILE_SAVING : 1);
+    return result->pod_hours * (policy_flaps(replay, result) ? 1 + 2 * WORTHWHILE_SAVING : 1);
 }
 
-/* Lower is better, and any policy that meets the target is better than any that does not. A wait
- * near the target must save more than the model's error to be preferred to a short one. */
-static double score_of(const PolicySearcher *searcher, const PolicyOption *option)
+static bool is_clearly_cheaper(const ReplayCase *replay, const ReplayResult *one, const ReplayResult *other)
 {
-    const ReplayCase *replay = searcher->replay;
-    double dearest = 2.0 * MAX_REPLICAS * replay_case_hours(replay);
-    double share = option->trial.replay.delay / replay->runner->goal.delay_s;
-    return share <= SCREEN_MARGIN ? weighed_cost(replay, option) * (1 + WORTHWHILE_SAVING * share)
-                                  : dearest + option->trial.replay.delay;
+    return weighed_cost(replay, one) < (1 - WORTHWHILE_SAVING) * weighed_cost(replay, other);
 }
 
-/* Screens the policy if it is new and makes sense. Returns whether it took the place of `best`. */
-static bool try_point(PolicySearcher *searcher, PolicyPoint point, PolicyPoint *best)
+/* Whether it is worth judging a policy that costs this on the day. */
+static bool could_replace(const PolicySearch *search, const PolicyOption *option, const PolicyOption *rival)
 {
-    bool sound = searcher->points->len < MAX_POLICIES_SCREENED &&
-                 point.knobs[KNOB_MIN] < point.knobs[KNOB_MAX] &&
-                 point.knobs[KNOB_MIN] >= searcher->lowest_min;
-    for (Knob knob = 0; knob < KNOB_COUNT; knob++) {
-        sound &= point.knobs[knob] >= 0 && point.knobs[knob] <= searcher->highest[knob];
+    return !rival || !rival->whole.holds || is_clearly_cheaper(&search->day, &option->day, &rival->day);
+}
+
+/* Fills in the search's results for the choice. The brief stresses go first, being cheap. */
+static bool passes_stresses(PolicySearch *search, PolicyOption *option, GArray *results)
+{
+    g_array_set_size(results, search->stresses->len);
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint s = 0; s < search->stresses->len && !option->is_fragile; s++) {
+            const Stress *stress = search->stresses->pdata[s];
+            if ((stress->day.setup.shape != NULL) == pass) {
+                ReplayResult *result = &g_array_index(results, ReplayResult, s);
+                *result = stress_judge(stress, option);
+                option->is_fragile = !stress_allows(stress, result);
+                if (g_getenv("DBG") && option->is_fragile) fprintf(stderr, "  finalist fails stress %u: %.0f\n", s, result->delay);
+            }
+        }
     }
-    for (guint i = 0; sound && i < searcher->points->len; i++) {
-        sound = memcmp(g_array_index(searcher->points, PolicyPoint, i).knobs, point.knobs,
-                       sizeof point.knobs) != 0;
-    }
-    if (!sound) {
+    return !option->is_fragile;
+}
+
+/* If it passes every stress, and then meets the target on all the days, it becomes the choice. */
+static bool try_finalist(const ReplayCase *replay, PolicySearch *search, PolicyOption *option)
+{
+    g_autoptr(GArray) results = g_array_new(FALSE, TRUE, sizeof(ReplayResult));
+    if (!passes_stresses(search, option, results) || !judge_whole(replay, option, UNTIL_IT_FAILS)) {
         return false;
     }
-    point.index = screen(searcher, (PolicyOption){.policy = policy_at(searcher, point.knobs),
-                                                  .pods = searcher->replay->setup.pods});
-    point.score = score_of(searcher, tried_at(searcher, point.index));
-    g_array_append_val(searcher->points, point);
-    bool better = point.score < best->score;
-    *best = better ? point : *best;
-    return better;
-}
-
-static double shortest_wait_since(const PolicySearcher *searcher, guint first)
-{
-    double shortest = INFINITY;
-    for (guint i = first; i < searcher->search->tried->len; i++) {
-        shortest = fmin(shortest, tried_at(searcher, i)->trial.replay.delay);
+    const PolicyOption *rival = search->choice ? search->choice : &search->today;
+    bool wins_ties = !option->policy.enabled && rival != &search->today;
+    if (!rival->whole.holds || wins_ties || is_clearly_cheaper(replay, &option->whole, &rival->whole)) {
+        search->choice = option;
+        g_array_unref(search->choice_results);
+        search->choice_results = g_steal_pointer(&results);
     }
-    return shortest;
+    return true;
 }
 
-static PolicyPoint try_coarse_grid(PolicySearcher *searcher, int fixed)
+static PolicyOption *try_fixed(PolicySearch *search, int32_t pods)
 {
-    int floor_pods = (int)CLAMP(ceil(searcher->quietest), 1, MAX(1, fixed - 1));
-    const int mins[] = {floor_pods, (floor_pods + fixed) / 2};
-    const int down_windows[] = {1, 4};
-    PolicyPoint best = {.score = INFINITY};
-    for (int step = 0; step < COARSE_LEVELS; step++) {
-        int level = step * searcher->highest[KNOB_LEVEL] / (COARSE_LEVELS - 1);
-        guint first = searcher->search->tried->len;
-        for (int i = 0; i < 4; i++) {
-            PolicyPoint point = {.knobs = {level, mins[i / 2], MAX(2, fixed), down_windows[i % 2]}};
-            try_point(searcher, point, &best);
+    PolicyOption *option = add_option(search, (PolicyOption){.pods = pods});
+    option->day = policy_try(&search->day, option, seeds_in_full(SEEDS_CHOOSING, 1));
+    return option;
+}
+
+static int32_t next_count(int32_t pods, int32_t most)
+{
+    return pods < most ? MIN(most, pods + 1 + pods / 20) : most + 1;
+}
+
+/* From the count that would just clear the day's records, to a member for each partition. */
+static void find_fixed(const ReplayCase *replay, PolicySearch *search)
+{
+    TrafficSurvey survey = replay_case_survey(&search->day);
+    int32_t most = survey.useful_pods;
+    for (int32_t pods = (int32_t)CLAMP(floor(survey.average), 1, most); pods <= most; pods = next_count(pods, most)) {
+        PolicyOption *option = try_fixed(search, pods);
+        if (option->day.holds) {
+            option->whole = policy_try(replay, option, seeds_until_it_fails(SEEDS_CONFIRMING, seeds_for(replay, DAYS_FOR_TODAY)));
         }
-        double wait = shortest_wait_since(searcher, first);
-        if (isfinite(wait) && wait > HOPELESS_WAIT * searcher->replay->runner->goal.delay_s) {
-            break;
+        if (option->whole.holds || status_is_malfunction(option->day.failure)) {
+            search->fixed = option->whole.holds ? option : NULL;
+            return;
         }
     }
-    return best;
 }
 
-/* Turns one knob at a time, for as long as that helps. Counts of pods move in strides first. */
-static void descend(PolicySearcher *searcher, PolicyPoint best, int fixed)
+/* A fixed count is the simpler thing to run, so it wins unless a scaler is clearly cheaper. */
+static void offer_fixed(const ReplayCase *replay, PolicySearch *search)
 {
-    for (int stride = MAX(1, fixed / 8); stride > 0;) {
+    int32_t most = replay_case_survey(&search->day).useful_pods;
+    double hours = replay_case_hours(&search->day);
+    for (int32_t pods = search->fixed->pods; pods <= most; pods = next_count(pods, most)) {
+        PolicyOption cost = {.day.pod_hours = pods * hours};
+        if (!could_replace(search, &cost, &search->today) ||
+            (search->choice && is_clearly_cheaper(&search->day, &search->choice->day, &cost.day))) {
+            return;
+        }
+        PolicyOption *option = pods == search->fixed->pods ? (PolicyOption *)search->fixed : try_fixed(search, pods);
+        if (try_finalist(replay, search, option)) {
+            search->fixed = option;
+            return;
+        }
+    }
+}
+
+/* A policy that is mending today's should also get through what today's does not. */
+static bool is_wished_for(const PolicySearch *search, const Stress *stress)
+{
+    return !search->today.whole.holds && stress->kind != STRESS_OUTAGE;
+}
+
+/* Screens the stresses from `from` to `to` - 1. Returns the score that they leave it with. */
+static double screen_stresses(PolicySearcher *searcher, PolicyOption *option, guint from, guint to, double score)
+{
+    GPtrArray *order = searcher->hardest_first;
+    double target = searcher->replay->runner->goal.delay_s;
+    for (guint s = from; s < MIN(to, order->len); s++) {
+        const Stress *stress = order->pdata[s];
+        if (!stress->must_hold && !event_incident(&stress->brief.event) && !is_wished_for(searcher->search, stress)) {
+            continue;
+        }
+        ReplayResult result = stress_screen(stress, option);
+        if (!stress_allows(stress, &result)) {
+            option->is_fragile = true;
+            g_ptr_array_insert(order, 0, g_ptr_array_remove_index(order, s));
+            if (g_getenv("DBG")) fprintf(stderr, "[k%d %.0f->%.0f: %.0f] ", stress->kind, stress->before, stress->size, result.delay);
+            return FAILING + fmin(result.delay / fmax(target, stress->must_hold ? 0 : stress->today.delay), FAILING);
+        }
+        score *= !result.holds && is_wished_for(searcher->search, stress) ? MISSED_WISH : 1;
+    }
+    return score;
+}
+
+/* Lower is better. A wait near the target must save more than the model's error to be preferred to a
+ * short one. */
+static void screen(PolicySearcher *searcher, Candidate *candidate)
+{
+    const ReplayCase *day = &searcher->search->day;
+    PolicyOption *option = candidate->option;
+    candidate->is_spent = true;
+    candidate->score = screen_stresses(searcher, option, 0, 1, 1);
+    if (candidate->score >= FAILING) {
+        return;
+    }
+    searcher->days_left--;
+    option->day = policy_try(day, option, seeds_in_full(SEEDS_CHOOSING, 1));
+    double share = option->day.delay / day->runner->goal.delay_s;
+    if (share > SCREEN_MARGIN) {
+        candidate->score = FAILING + fmin(share / SCREEN_MARGIN, FAILING);
+        return;
+    }
+    candidate->score *= weighed_cost(day, &option->day) * (1 + WORTHWHILE_SAVING * share);
+    if (candidate->score < searcher->best.score) {
+        candidate->score = screen_stresses(searcher, option, 1, G_MAXUINT, candidate->score);
+    }
+    candidate->is_spent = candidate->score >= FAILING;
+}
+
+/* Screens the policy if it is new and makes sense. Returns whether it is now the best. */
+static bool try_knobs(PolicySearcher *searcher, Knobs knobs)
+{
+    GArray *candidates = searcher->candidates;
+    bool is_new = policy_space_has(&searcher->space, knobs) && searcher->days_left > 0 && candidates->len < MAX_CANDIDATES;
+    for (guint i = 0; is_new && i < candidates->len; i++) {
+        is_new = memcmp(&g_array_index(candidates, Candidate, i).knobs, &knobs, sizeof knobs) != 0;
+    }
+    if (!is_new) {
+        return false;
+    }
+    PolicyOption option = {.policy = policy_space_at(&searcher->space, knobs), .pods = searcher->replay->setup.pods};
+    Candidate candidate = {.knobs = knobs, .option = add_option(searcher->search, option)};
+    screen(searcher, &candidate);
+    g_array_append_val(candidates, candidate);
+    bool is_best = candidate.score < searcher->best.score;
+    if (g_getenv("DBG")) fprintf(stderr, "min %d lvl %d dn %d dw %d up %d uw %d: %.0f ph %.0f s, %.0f sc %s\n", knobs.at[0], knobs.at[1], knobs.at[2], knobs.at[3], knobs.at[4], knobs.at[5], candidate.option->day.pod_hours, candidate.option->day.delay, candidate.option->day.scalings, is_best ? "*" : "");
+    searcher->best = is_best ? candidate : searcher->best;
+    return is_best;
+}
+
+/* Turns one knob at a time, for as long as that helps. The minimum moves in strides first. */
+static void descend(PolicySearcher *searcher)
+{
+    for (int stride = MAX(1, searcher->search->fixed->pods / 6); stride > 0;) {
         bool improved = false;
         for (int turn = 0; turn < 2 * KNOB_COUNT; turn++) {
             Knob knob = turn / 2;
-            int change = (turn % 2 ? -1 : 1) * (knob == KNOB_MIN || knob == KNOB_MAX ? stride : 1);
+            int change = (turn % 2 ? -1 : 1) * (knob == KNOB_MIN ? stride : 1);
             for (bool helps = true; helps; improved |= helps) {
-                PolicyPoint next = best;
-                next.knobs[knob] += change;
-                helps = try_point(searcher, next, &best);
+                Knobs next = searcher->best.knobs;
+                next.at[knob] += change;
+                helps = try_knobs(searcher, next);
             }
         }
         stride = improved ? stride : stride / 2;
     }
 }
 
-/* The best that met the target on its few seeds, and is tighter than a policy that then failed on
- * many, or left clearly more room. Its score is infinite if there is none. */
-static PolicyPoint next_to_judge(const PolicySearcher *searcher, int failed_level, double room)
+/* NULL if all are spent. */
+static Candidate *best_unspent(const PolicySearcher *searcher)
 {
-    PolicyPoint best = {.score = INFINITY};
-    for (guint i = 0; i < searcher->points->len; i++) {
-        PolicyPoint point = g_array_index(searcher->points, PolicyPoint, i);
-        const PolicyOption *option = tried_at(searcher, point.index);
-        if (option->trial.result.holds && point.score < best.score &&
-            (point.knobs[KNOB_LEVEL] < failed_level || option->trial.replay.delay < room)) {
-            best = point;
-        }
+    Candidate *best = NULL;
+    for (guint i = 0; i < searcher->candidates->len; i++) {
+        Candidate *candidate = &g_array_index(searcher->candidates, Candidate, i);
+        best = !candidate->is_spent && (!best || candidate->score < best->score) ? candidate : best;
     }
     return best;
 }
 
-static void judge_the_best(PolicySearcher *searcher)
+/* Returns a finalist that passed the stresses but missed the target on some day, or else NULL. */
+static const PolicyOption *judge_finalists(PolicySearcher *searcher)
 {
-    int failed_level = INT_MAX;
-    double room = INFINITY;
-    for (int judged = 0; judged < MAX_POLICIES_JUDGED; judged++) {
-        PolicyPoint point = next_to_judge(searcher, failed_level, room);
-        if (isinf(point.score)) {
-            return;
+    PolicySearch *search = searcher->search;
+    for (int judged = 0; judged < MAX_FINALISTS; judged++) {
+        Candidate *finalist = best_unspent(searcher);
+        if (!finalist || !could_replace(search, finalist->option, &search->today)) {
+            return NULL;
         }
-        PolicyOption *option = tried_at(searcher, point.index);
-        room = fmin(room, CLEARLY_MORE_ROOM * option->trial.replay.delay);
-        if (judge_and_confirm(searcher, option)) {
-            searcher->search->scaled = *option;
-            return;
+        finalist->is_spent = true;
+        if (try_finalist(searcher->replay, search, finalist->option)) {
+            search->scaled = finalist->option;
+            return NULL;
         }
-        failed_level = MIN(failed_level, point.knobs[KNOB_LEVEL]);
-        point.knobs[KNOB_LEVEL]--;
-        try_point(searcher, point, &point);
+        if (!finalist->option->is_fragile) {
+            return finalist->option;
+        }
+    }
+    return NULL;
+}
+
+static void begin_stage(const ReplayCase *replay, double hours)
+{
+    if (replay->progress) {
+        replay->progress->hours = replay->progress->stage_ends;
+        replay->progress->stage_ends = fmin(replay->progress->planned, replay->progress->hours + hours);
     }
 }
 
-/* The fixed count that meets the target gives the scale for the counts to try. */
-static void search_scalers(PolicySearcher *searcher, int fixed)
+static double hours_to_screen(const ReplayCase *day)
 {
-    /* KEDA wants idleReplicaCount below the minimum. */
-    bool may_sleep = searcher->quietest < SLEEPY_LOAD && searcher->base.trigger_count > 0 &&
-                     !searcher->base.idles_at_zero;
-    searcher->lowest_min = may_sleep ? 0 : (int)CLAMP(searcher->quietest, 1, MAX(1, fixed - 1));
-    searcher->highest[KNOB_MIN] = fixed;
-    searcher->highest[KNOB_MAX] = MIN(2 * fixed, most_pods(searcher->replay));
-    searcher->highest[KNOB_UP_WINDOW] = G_N_ELEMENTS(UP_WINDOWS) - 1;
-    searcher->highest[KNOB_DOWN_WINDOW] = G_N_ELEMENTS(DOWN_WINDOWS) - 1;
-    descend(searcher, try_coarse_grid(searcher, fixed), fixed);
-    judge_the_best(searcher);
+    return DAYS_SCREENED * replay_case_hours(day) + HOURS_OF_STRESS;
+}
+
+static double hours_to_judge(const ReplayCase *replay, int days)
+{
+    return seeds_for(replay, days) * replay_case_hours(replay) + HOURS_OF_STRESS;
+}
+
+/* The hours in which a finalist misses the target become a stress, and the search goes round again.
+ */
+static void search_scalers(const ReplayCase *replay, PolicySearch *search)
+{
+    g_auto(PolicySpace) space = policy_space_open(&search->day, &search->today, search->fixed->pods);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_ptr_array_extend(order, search->stresses, NULL, NULL);
+    PolicySearcher searcher = {replay, search, space, candidates, {.score = INFINITY}, order, 0};
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        Candidate earlier = searcher.best;
+        searcher.best.score = INFINITY;
+        searcher.days_left = round == 0 ? DAYS_SCREENED : DAYS_SCREENED / 2;
+        g_array_set_size(candidates, 0);
+        if (round > 0) {
+            try_knobs(&searcher, earlier.knobs);
+        }
+        for (guint i = 0; i < space.starts->len; i++) {
+            try_knobs(&searcher, g_array_index(space.starts, Knobs, i));
+        }
+        descend(&searcher);
+        begin_stage(replay, hours_to_judge(replay, SEEDS_TO_JUDGE));
+        const PolicyOption *missed = judge_finalists(&searcher);
+        if (!missed) {
+            return;
+        }
+        stresses_add_excerpt(search->stresses, replay, missed->whole.worst_at);
+        g_ptr_array_insert(order, 0, search->stresses->pdata[search->stresses->len - 1]);
+    }
+}
+
+static ReplayCase busiest_day(const ReplayCase *replay)
+{
+    RateSeries *series = (RateSeries *)shape_over_time(replay->setup.shape);
+    double length = rate_series_length(series);
+    double from = fmin(length - DAY_SECONDS, DAY_SECONDS * floor(replay_case_survey(replay).peak_at / DAY_SECONDS));
+    bool is_one_day = length <= 3600 * LONGEST_SINGLE_DAY_H;
+    ReplayCase day = replay_case_with(replay, is_one_day ? rate_series_ref(series) : rate_series_excerpt(series, from, from + DAY_SECONDS), 1);
+    day.starts_fitted = !is_one_day;
+    return day;
+}
+
+static void find_replacement(const ReplayCase *replay, PolicySearch *search)
+{
+    if (search->fixed) {
+        search_scalers(replay, search);
+        offer_fixed(replay, search);
+    }
+}
+
+static void search_policies(const ReplayCase *replay, PolicySearch *search)
+{
+    PolicyOption *today = &search->today;
+    today->day = replay_case_hours(&search->day) == replay_case_hours(replay)
+                     ? today->whole
+                     : policy_try(&search->day, today, seeds_in_full(SEEDS_CHOOSING, 1));
+    find_fixed(replay, search);
+    g_ptr_array_unref(search->stresses);
+    search->stresses = stresses_new(replay, &search->day, today);
+    for (guint s = 0; g_getenv("DBG") && s < search->stresses->len; s++) { Stress *x = search->stresses->pdata[s]; fprintf(stderr, "stress k%d %.0f %.2f today %.0f/%.0f over %.0f must %d\n", x->kind, x->before, x->size, x->today.usual_delay, x->today.delay, x->today.seconds_over, x->must_hold);}
+    if (g_getenv("DBG")) fprintf(stderr, "today %.0f ph, cpu %.2f\n", today->day.pod_hours, (double)clock()/1e6);
+    begin_stage(replay, hours_to_screen(&search->day));
+    find_replacement(replay, search);
+    if (g_getenv("DBG")) fprintf(stderr, "cpu %.2f\n", (double)clock()/1e6);
+    /* Today's has had few seeds so far. If it is to be kept, it must pass as many as any other. */
+    if (!search->choice && today->whole.holds) {
+        if (judge_whole(replay, today, IN_FULL)) {
+            search->choice = today;
+        } else {
+            find_replacement(replay, search);
+        }
+    }
+    double known = 1;
+    for (guint s = 0; s < search->stresses->len; s++) {
+        const Stress *stress = search->stresses->pdata[s];
+        known = stress->kind == STRESS_GROWTH ? stress->size : known;
+    }
+    search->today_headroom = today->whole.holds ? known : 0;
+    search->choice_headroom = policy_search_changes(search) ? policy_headroom(&search->day, search->choice, known) : search->today_headroom;
 }
 
 PolicySearch *policy_search_run(const ReplayCase *replay)
 {
-    PolicySearch *search = g_new0(PolicySearch, 1);
-    search->tried = g_array_new(FALSE, FALSE, sizeof(PolicyOption));
-    search->today =
-        (PolicyOption){.policy = replay->setup.settings->scaler, .pods = replay->setup.pods};
-    policy_try(replay, &search->today, SEEDS_CONFIRMING, IN_FULL);
-    if (replay->runner->goal.delay_s == 0 || status_is_malfunction(search->today.trial.failure)) {
-        return search;
+    PolicySearch *search = g_new(PolicySearch, 1);
+    *search = (PolicySearch){.day = busiest_day(replay),
+                             .tried = g_ptr_array_new_with_free_func(g_free),
+                             .today = {.policy = replay->setup.settings->scaler, .pods = replay->setup.pods},
+                             .stresses = g_ptr_array_new(),
+                             .choice_results = g_array_new(FALSE, FALSE, sizeof(ReplayResult))};
+    bool searches = replay->runner->goal.delay_s > 0 && !replay->setup.settings->decisive;
+    int seeds = replay->runner->goal.delay_s > 0 ? seeds_for(replay, DAYS_FOR_TODAY) : (int)replay->runner->seed_count;
+    if (replay->progress) {
+        replay->progress->planned = hours_to_judge(replay, DAYS_FOR_TODAY) + hours_to_screen(&search->day) + hours_to_judge(replay, SEEDS_TO_JUDGE);
     }
-    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(PolicyPoint));
-    PolicySearcher searcher = {.replay = replay,
-                               .scenario = replay_case_scenario(replay),
-                               .search = search,
-                               .base = search->today.policy,
-                               .points = points};
-    if (!searcher.base.enabled) {
-        searcher.base = DEFAULT_SCALER;
-        searcher.base.triggers[searcher.base.trigger_count++] = DEFAULT_LAG_TRIGGER;
-    }
-    survey_traffic(&searcher);
-    search_fixed(&searcher);
-    if (search->fixed.pods > 0) {
-        search_scalers(&searcher, search->fixed.pods);
+    begin_stage(replay, hours_to_judge(replay, DAYS_FOR_TODAY));
+    search->today.whole = policy_try(replay, &search->today, seeds_in_full(SEEDS_CONFIRMING, seeds));
+    if (searches && !status_is_malfunction(search->today.whole.failure)) {
+        search_policies(replay, search);
     }
     return search;
 }
 
 void policy_search_free(PolicySearch *search)
 {
-    g_array_unref(search->tried);
+    replay_case_clear(&search->day);
+    g_ptr_array_unref(search->tried);
+    g_ptr_array_unref(search->stresses);
+    g_array_unref(search->choice_results);
     g_free(search);
-}
-
-/* Today's is kept unless another is clearly cheaper, and a fixed count likewise against a scaler.
- */
-const PolicyOption *policy_search_choice(const PolicySearch *search, const ReplayCase *replay)
-{
-    const PolicyOption *const preferred[] = {&search->today, &search->fixed, &search->scaled};
-    const PolicyOption *choice = NULL;
-    for (size_t i = 0; replay->runner->goal.delay_s > 0 && i < G_N_ELEMENTS(preferred); i++) {
-        if (policy_meets_goal(preferred[i]) &&
-            (!choice || weighed_cost(replay, preferred[i]) <
-                            (1 - WORTHWHILE_SAVING) * weighed_cost(replay, choice))) {
-            choice = preferred[i];
-        }
-    }
-    return choice;
 }

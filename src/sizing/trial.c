@@ -1,5 +1,6 @@
 #include "sizing/trial.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -7,10 +8,8 @@
 #include "io/parallel.h"
 
 enum {
-    SEEDS_TO_SCREEN = 2,
     MANY_SEEDS = 200,
     SEEDS_AHEAD_PER_JOB = 4,
-    REPLAYS_AT_ONCE = 4,
     SEED_BLOCK_DISTANCE = 1000000,
 };
 
@@ -93,11 +92,9 @@ static TrialRunner *start_runner(const Config *config, JobRange jobs)
     return runner;
 }
 
-TrialRunner *trial_runner_for_replay(const Config *config, const Event *event, JobRange jobs)
+TrialRunner *trial_runner_for_replay(const Config *config, JobRange jobs)
 {
     TrialRunner *runner = start_runner(config, jobs);
-    g_array_append_vals(runner->events, event, 1);
-    runner->is_replay = true;
     runner->seed_count =
         runner->goal.delay_s > 0 ? SEEDS_TO_JUDGE : MIN(SEEDS_TO_JUDGE, config->seed_count);
     return runner;
@@ -209,18 +206,11 @@ typedef struct {
     size_t at_rest;
     size_t after;
     size_t during;
-    size_t delay;
-    bool malfunction; /* An assignor failed or hung. */
 } Misses;
 
 /* Returns the misses of the part that has the most. */
 static size_t count_misses(const TrialRunner *runner, const Outcome *outcome, Misses *misses)
 {
-    if (runner->is_replay) {
-        misses->delay += !goal_allows_delay(runner->goal, delay_of(outcome));
-        misses->malfunction |= status_is_malfunction(outcome->status);
-        return misses->delay;
-    }
     SeedLoad load = load_of(outcome);
     misses->at_rest += !goal_allows_loads(runner->goal, load.at_rest, 0);
     misses->after += !goal_allows_loads(runner->goal, load.after, 0);
@@ -231,9 +221,6 @@ static size_t count_misses(const TrialRunner *runner, const Outcome *outcome, Mi
 /* The first wave is short, since most setups fail at once. */
 static size_t wave_size(const TrialRunner *runner, const Setup *setup, double cost, size_t done)
 {
-    if (runner->is_replay) {
-        return REPLAYS_AT_ONCE;
-    }
     size_t jobs = setup->settings || cost >= WORTH_A_THREAD ? runner->jobs.count : 1;
     return jobs > 1 && done > 0 ? SEEDS_AHEAD_PER_JOB * jobs : jobs;
 }
@@ -261,14 +248,12 @@ static bool seeds_share_one_run(const TrialRunner *runner, const Setup *setup)
     return alike;
 }
 
-/* Returns whether no more seeds missed than may. A wave of loads grows with the jobs, so the seeds
- * that ran ahead of the deciding one are neither used nor charged for. A wave of replays has a
- * fixed size, and is used whole. */
+/* Returns whether no more seeds missed than may. A wave grows with the jobs, so the seeds
+ * that ran ahead of the deciding one are neither used nor charged for. */
 static bool run_event(TrialRunner *runner, const Setup *setup, const Event *event, SeedBlock block,
                       Thoroughness how, EventRuns *runs)
 {
-    size_t seeds = (size_t)(how == SCREEN_ONLY ? MIN(SEEDS_TO_SCREEN, runner->seed_count)
-                                               : runner->seed_count);
+    size_t seeds = (size_t)runner->seed_count;
     Scenario scenario = setup_scenario(runner->config, setup);
     double cost = grid_run_cost(&scenario, event);
     Misses misses = {0};
@@ -290,8 +275,7 @@ static bool run_event(TrialRunner *runner, const Setup *setup, const Event *even
         runs->loads[runs->count] = load_of(&runs->outcomes[runs->count]);
         holds = count_misses(runner, &runs->outcomes[runs->count], &misses) <=
                 seeds_that_may_miss(seeds);
-        bool may_stop_here = !runner->is_replay || runs->count + 1 == done;
-        gives_up = !holds && may_stop_here && (how == UNTIL_IT_FAILS || misses.malfunction);
+        gives_up = !holds && how == UNTIL_IT_FAILS;
     }
     return holds;
 }
@@ -365,22 +349,29 @@ static void add_means(Trial *trial, const Event *event, const EventRuns *runs)
     }
 }
 
-static void add_replay(Trial *trial, const EventRuns *runs)
+static void add_replays(ReplayResult *replay, const EventRuns *runs)
 {
-    ReplayResult *replay = &trial->replay;
     double delays[MANY_SEEDS];
+    double overs[MANY_SEEDS];
     double sound = 0;
     for (size_t i = 0; i < runs->count; i++) {
         delays[i] = delay_of(&runs->outcomes[i]);
+        overs[i] = isinf(delays[i]) ? INFINITY : runs->outcomes[i].replay.over_target_s;
         sound += runs->outcomes[i].status == RUN_OK;
     }
     replay->seeds = (int)runs->count;
     replay->delay = seeds_cover(delays, runs->count);
+    gsl_sort(delays, 1, runs->count);
+    replay->usual_seconds_over = gsl_stats_select(overs, 1, runs->count, (runs->count - 1) / 2);
+    replay->usual_delay = delays[(runs->count - 1) / 2];
     for (const Outcome *run = runs->outcomes; run < runs->outcomes + runs->count; run++) {
         if (run->status != RUN_OK) {
-            trial->failure = run->status;
+            replay->failure = run->status;
             continue;
         }
+        if (run->replay.worst_delay_s == delays[runs->count - 1]) {
+ replay->worst_at = run->replay.worst_delay_at;
+}
         replay->pod_hours += run->replay.pod_hours / sound;
         replay->seconds_over += run->replay.over_target_s / sound;
         replay->scalings += run->replay.scalings / sound;
@@ -390,14 +381,28 @@ static void add_replay(Trial *trial, const EventRuns *runs)
     }
 }
 
-static Trial run_replay(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
+/* As in run_event(), the seeds that ran ahead of the deciding one are not used. */
+ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event, ReplaySeeds seeds)
 {
-    Trial trial = {.result = {.pods = setup->pods, .assignor = setup->spec->label}};
     g_autofree EventRuns *runs = g_new(EventRuns, 1);
-    trial.result.holds =
-        run_event(runner, setup, &g_array_index(runner->events, Event, 0), block, how, runs);
-    add_replay(&trial, runs);
-    return trial;
+    ReplayResult result = {0};
+    size_t count = (size_t)seeds.count;
+    size_t done = 0;
+    bool gives_up = false;
+    for (runs->count = 0; runs->count < count && !gives_up; runs->count++) {
+        if (runs->count == done) {
+            size_t ahead = MIN((size_t)runner->jobs.count, count - done);
+            int64_t seed = trial_runner_first_seed(runner, seeds.block) + (int64_t)done;
+            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false}, ahead);
+            done += ahead;
+        }
+        const Outcome *outcome = &runs->outcomes[runs->count];
+        result.misses += !goal_allows_delay(runner->goal, delay_of(outcome));
+        gives_up = result.misses > seeds.patience || status_is_malfunction(outcome->status);
+    }
+    result.holds = runs->count == count && (size_t)result.misses <= seeds_that_may_miss(count);
+    add_replays(&result, runs);
+    return result;
 }
 
 static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
@@ -436,13 +441,9 @@ static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block
     return trial;
 }
 
-/* Only whole trials of loads are remembered. One that stops early costs next to nothing, and a
- * search never comes back to a replay. */
+/* Only whole trials of loads are remembered. One that stops early costs next to nothing. */
 Trial trial_run(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
 {
-    if (runner->is_replay) {
-        return run_replay(runner, setup, block, how);
-    }
     block = seeds_share_one_run(runner, setup) ? SEEDS_CHOOSING : block;
     g_autofree char *key =
         g_strdup_printf("%p %p %p %d %d %d %d %a %d", (const void *)setup->shape,
@@ -466,9 +467,6 @@ Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughnes
         return chosen;
     }
     Trial confirmed = trial_run(runner, setup, SEEDS_CONFIRMING, how);
-    if (runner->is_replay) {
-        return confirmed;
-    }
     bool confirmed_is_worse = !confirmed.result.holds || confirmed.result.load > chosen.result.load;
     Trial worse = confirmed_is_worse ? confirmed : chosen;
     const Trial *other = confirmed_is_worse ? &chosen : &confirmed;

@@ -41,9 +41,15 @@ typedef struct {
 
 /* How it fares over a replay of changing traffic. */
 typedef struct {
-    int seeds;         /* The number that were run. */
-    double delay;      /* The longest wait, by the rule of seeds; infinite if runs failed. */
-    int32_t most_pods; /* In any seed. */
+    bool holds;         /* It meets the goal, by the rule of seeds. */
+    RunStatus failure;  /* Unless it is RUN_OK, some runs failed. */
+    int seeds;          /* The number that were run. */
+    double delay;       /* The longest wait, by the rule of seeds; infinite if runs failed. */
+    int misses;         /* Of those, the number that were over the target. */
+    double usual_delay; /* The longest wait in the median seed. */
+    double usual_seconds_over; /* The median too. */
+    double worst_at;    /* When the worst seed's longest wait ended, in seconds from the start. */
+    int32_t most_pods;  /* In any seed. */
 
     /* These are means over the seeds whose run did not fail. */
     double pod_hours;
@@ -53,10 +59,9 @@ typedef struct {
     double rebalances;
 } ReplayResult;
 
-/* One setup over a block of seeds. A replay fills in the first three fields, but not the loads. */
+/* One setup over a block of seeds. */
 typedef struct {
     LoadResult result;
-    ReplayResult replay;
     RunStatus failure; /* Unless it is RUN_OK, failed runs are why a figure is infinite. */
     bool unread;       /* Traffic that has no reader is why the load is infinite. */
 
@@ -87,7 +92,6 @@ typedef enum {
 } SeedBlock;
 
 typedef enum {
-    SCREEN_ONLY,    /* Run just the first few seeds, for a rough figure. */
     UNTIL_IT_FAILS, /* The figures of a setup that fails are then only part of the story. */
     IN_FULL,
 } Thoroughness;
@@ -106,7 +110,6 @@ typedef struct {
     JobRange jobs;
     GPtrArray *simulators; /* One for each job. */
     GArray *events;        /* The cheapest come first, since most setups fail at once. */
-    bool is_replay; /* Its one event is a replay, which is judged by delay and not by load. */
     /* Its one event is a start, and only the loads are wanted. Seeds that cannot differ in those
      * then share one run. */
     bool is_at_rest;
@@ -120,9 +123,9 @@ typedef struct {
 TrialRunner *trial_runner_new(const Config *config, const GArray *events, const Setup *largest,
                               JobRange jobs);
 
-/* Without a delay target there is nothing to prove, so this runs no more seeds than the config has.
+/* It has no events of its own. Without a delay target there is nothing to prove, so it has no more seeds than the config has.
  */
-TrialRunner *trial_runner_for_replay(const Config *config, const Event *event, JobRange jobs);
+TrialRunner *trial_runner_for_replay(const Config *config, JobRange jobs);
 void trial_runner_free(TrialRunner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialRunner, trial_runner_free)
 
@@ -139,8 +142,28 @@ Outcome trial_runner_run_once(const TrialRunner *runner, const Setup *setup, con
 /* The figures do not depend on the number of jobs. */
 Trial trial_run(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how);
 
+/* A replay costs enough that the caller says how many of a block's seeds to run. */
+typedef struct {
+    SeedBlock block;
+    int count;    /* Up to SEEDS_TO_JUDGE. */
+    int patience; /* The rest are not run once more than this many have missed. */
+} ReplaySeeds;
+
+static inline ReplaySeeds seeds_in_full(SeedBlock block, int seeds)
+{
+    return (ReplaySeeds){block, seeds, seeds};
+}
+
+static inline ReplaySeeds seeds_until_it_fails(SeedBlock block, int seeds)
+{
+    return (ReplaySeeds){block, seeds, (int)seeds_that_may_miss(seeds)};
+}
+
+/* A replay is judged by delay and not by load. */
+ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event, ReplaySeeds seeds);
+
 /* A setup holds if it meets the goal in 19 of 20 choosing seeds, and then in as many fresh ones.
- * The loads are the worse of the two blocks', and a replay's figures are the last block's. */
+ * The loads are the worse of the two blocks'. */
 Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughness how);
 
 #endif

@@ -57,6 +57,8 @@ static void damaged_snapshots_name_the_field(G_GNUC_UNUSED void **state)
         {"\\[200]", "[-5]", "snapshots[1].g.committed.t[0]: expected an offset"},
         {"\\[1, 0]", "7", "members[0].assignment.t: expected a list"},
         {"'time_ms': 1000,", "", "snapshots[0].g.time_ms"},
+        {"'time_ms': 1000,", "'time_ms': 1798279291,", "time_ms: expected milliseconds since 1970"},
+        {"'time_ms': 1000,", "'time_ms': 1798279291104000,", "looks like a finer unit"},
         {"]}$", "", "stdin:1: cannot read these saved snapshots"},
     };
     for (size_t c = 0; c < G_N_ELEMENTS(CASES); c++) {

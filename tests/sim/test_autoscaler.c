@@ -29,7 +29,7 @@ static void rig_start(Rig *rig, const char *keys, int32_t pods)
     static const AbTopic TOPIC = {"t0", PARTITIONS, 0};
     AbGroup group = {.topics = &TOPIC, .topic_count = 1, .partition_count = PARTITIONS};
     rig->config = config_of("shapes: 1x10\nconsumers: 1\nsettings: {scaler: {%s}}", keys);
-    rig->scaler = autoscaler_new(&scenario_of(rig->config, 1).settings->scaler, &group, pods);
+    rig->scaler = autoscaler_new(&scenario_of(rig->config, 1).settings->scaler, &group, pods, 0);
     rig->view = (ScalerView){1000, pods, pods, rig->produced, rig->committed, 0};
 }
 

@@ -1,5 +1,6 @@
 #include "config/settings/scaled_object.h"
 
+#include "config/settings/promql.h"
 #include "io/words.h"
 
 char *scaled_object_blank_others(const char *text)
@@ -49,6 +50,33 @@ static void complain_of_none(const Node *documents, GError **error)
                          : "save one with: kubectl get scaledobject NAME -o yaml");
 }
 
+static bool watches_kafka(const Node *object)
+{
+    const Node *triggers = node_nearest(node_get(object, "spec"), "triggers");
+    bool watches = false;
+    for (guint i = 0; triggers->kind == NODE_LIST && i < node_size(triggers); i++) {
+        const Node *trigger = node_item(triggers, i);
+        watches |=
+            g_str_has_suffix(text_at(trigger, "type"), "kafka") ||
+            promql_recognise(text_at(node_nearest(trigger, "metadata"), "query"), &(Trigger){0});
+    }
+    return watches;
+}
+
+/* A chart often scales an API beside the consumer. If any object watches Kafka, the rest go. */
+static void keep_those_on_kafka(GPtrArray *objects)
+{
+    bool any = false;
+    for (guint i = 0; i < objects->len; i++) {
+        any |= watches_kafka(objects->pdata[i]);
+    }
+    for (guint i = objects->len; any && i-- > 0;) {
+        if (!watches_kafka(objects->pdata[i])) {
+            g_ptr_array_remove_index(objects, i);
+        }
+    }
+}
+
 const Node *scaled_object_find(const Node *documents, const Node *name, GError **error)
 {
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
@@ -59,6 +87,9 @@ const Node *scaled_object_find(const Node *documents, const Node *name, GError *
     if (objects->len == 0) {
         complain_of_none(documents, error);
         return NULL;
+    }
+    if (!name) {
+        keep_those_on_kafka(objects);
     }
     g_autoptr(GPtrArray) names = words_new();
     const Node *chosen = NULL;

@@ -9,7 +9,8 @@
 char *scaled_object_blank_others(const char *text);
 
 /* `documents` is the root that document_parse_all() gave. `name` chooses among several, and may be
- * NULL. A document that has a `spec` and no `kind`, as advice has, counts as one. */
+ * NULL if only one watches Kafka. A document that has a `spec` and no `kind`, as advice has, counts
+ * as one. */
 const Node *scaled_object_find(const Node *documents, const Node *name, GError **error);
 
 #endif

@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *variables;
     int nameless_lines;
     bool is_springs;
+    double connect_commits; /* If the file is of a Connect sink, the seconds between its commits. */
     bool has_profiles;
 } FileReading;
 
@@ -269,8 +270,24 @@ static bool record_source(FileReading *reading, const SettingType *type, Setting
     return true;
 }
 
+/* Connect turns the client's own commits off, which does not mean that it commits every batch. */
+static void look_for_connect(FileReading *reading, const Property *property)
+{
+    double flush_ms = g_str_equal(property->name, "offset.flush.interval.ms")
+                          ? g_ascii_strtod(property->value, NULL)
+                          : 0;
+    if (flush_ms >= 1 && flush_ms <= INT32_MAX) {
+        reading->connect_commits = flush_ms / 1000;
+    } else if (reading->connect_commits == 0 &&
+               (g_str_equal(property->name, "connector.class") ||
+                g_str_has_prefix(property->value, "connector-consumer-"))) {
+        reading->connect_commits = CONNECT_COMMIT_INTERVAL_S;
+    }
+}
+
 static bool read_property(FileReading *reading, const Property *property, GError **error)
 {
+    look_for_connect(reading, property);
     reading->is_springs |= spelling_is_springs(property->name);
     SettingSpelling spelling = spelling_of_setting(property->name, reading->client);
     if (!spelling.type) {
@@ -317,6 +334,12 @@ static void apply(const FileReading *reading, Settings *settings, GPtrArray *not
             settings_set(settings, type, false);
             words_add(used, "%s=false (Spring's default)", type->key);
         }
+    }
+    if (reading->connect_commits > 0) {
+        settings->auto_commit = true;
+        settings->auto_commit_interval = reading->connect_commits;
+        words_add(used, "a commit every %g s (Connect's own, whatever the client's are)",
+                  reading->connect_commits);
     }
     if (used->len == 0) {
         words_add(used, "nothing, so every setting keeps its default");

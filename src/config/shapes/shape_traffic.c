@@ -6,6 +6,7 @@
 #include "config/traffic/traffic_file.h"
 #include "config/yaml/values.h"
 #include "io/files.h"
+#include "io/text.h"
 
 enum {
     TOPICS_IN_HINT = 20,
@@ -108,6 +109,9 @@ static bool read_day(const Node *node, Shape *shape, GError **error)
         curve->rates[minute] = day[minute % MINUTES_IN_DAY] / fmax(shape->traffic.rate, DBL_MIN);
     }
     shape->curve = curve;
+    g_autoptr(GString) yaml = g_string_new(NULL);
+    node_append_value(yaml, node);
+    shape->traffic_yaml = g_intern_string(yaml->str);
     return true;
 }
 
@@ -183,6 +187,10 @@ static bool read_file(const Node *node, Shape *shape, GError **error)
                          "from the config's folder",
                          path);
     }
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    g_autoptr(GString) yaml = g_string_new(NULL);
+    text_append_yaml_quoted(yaml, whole_path);
+    shape->traffic_yaml = g_intern_string(yaml->str);
     g_autofree char *text = file_read_text(path, TRAFFIC_FILE_MAX_BYTES, error);
     return text && traffic_file_parse(path, text, shape, error);
 }

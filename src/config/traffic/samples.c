@@ -165,6 +165,9 @@ static bool check_complete(const Samples *samples, bool *repeats, GError **error
     if (others) {
         samples_note(samples, "passed over %s, which the shape does not have.", others);
     }
+    if (samples->any_converted) {
+        samples_note(samples, "its rates are not per second, and were converted.");
+    }
     if (samples->any_whole_topic) {
         samples_note(samples, "a rate for a whole topic was spread evenly over its partitions, "
                               "which would hide a hot one.");
@@ -240,7 +243,8 @@ static RateSeries *order_moments(Samples *samples, GError **error)
     const GPtrArray *texts = samples->moments;
     int32_t topics = shape_topic_count(samples->shape);
     g_autofree double *seconds = g_new(double, texts->len);
-    if (!moments_read(texts, seconds, error) ||
+    double utc_offset = NAN;
+    if (!moments_read(texts, seconds, &utc_offset, error) ||
         ((double)texts->len * samples->first[topics] > MAX_RATES_IN_SERIES &&
          !fail_input(error, "a series may have %d rates; export it with a longer step",
                      MAX_RATES_IN_SERIES))) {
@@ -251,7 +255,11 @@ static RateSeries *order_moments(Samples *samples, GError **error)
     g_autofree int32_t *row = g_new(int32_t, texts->len);
     gsl_sort_index(order, seconds, 1, texts->len);
     RateSeries *series = rate_series_new((int32_t)texts->len, samples->first, topics);
-    series->begins = fmod(seconds[order[0]], DAY_SECONDS);
+    series->utc_offset = utc_offset;
+    series->has_date = moment_has_date(seconds[order[0]]);
+    series->day = series->has_date ? 0 : series->day;
+    rate_series_shift(series,
+                      series->has_date ? seconds[order[0]] : fmod(seconds[order[0]], DAY_SECONDS));
     series->moments = 0;
     for (guint i = 0; i < texts->len; i++) {
         if (i == 0 || seconds[order[i]] > seconds[order[i - 1]]) {

@@ -28,6 +28,7 @@ typedef struct {
     GHashTable *numbers; /* From such a text to its position, plus 1. */
     GHashTable *other_topics;
     bool any_whole_topic;
+    bool any_converted; /* Some rate was not per second. */
 } Samples;
 
 /* NULL unless the shape's topics have fixed sizes. */

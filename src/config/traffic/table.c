@@ -99,10 +99,9 @@ typedef struct {
     int position[HEADING_OTHER]; /* -1 for a column that is absent. */
     int second_time;        /* The time of day, where the date has a column of its own; or -1. */
     double period;          /* Of the rates, by their heading. */
-    bool any_converted;     /* Some rate was not per second. */
     GArray *targets;        /* If it is wide, a NamedSeries for each column. */
     GHashTable *named;      /* If not, the NamedSeries of each name. */
-    GHashTable *queries;    /* Those that have been checked. */
+    GHashTable *queries;    /* The period that each gives, once it has been checked. */
     DecimalColumn *numbers; /* A sample's rate is this number's factor until they are settled. */
 } TableReader;
 
@@ -138,10 +137,16 @@ static bool find_named(TableReader *reader, const char *text, NamedSeries *serie
     if (!samples_target(reader->samples, name.topic, name.partition, &series->target, error)) {
         return false;
     }
-    if (series->target.count > 0 &&
-        (!wording_unit(wording, name.unit, &series->unit, error) ||
-         (strchr(text, '{') && !wording_check_metric(wording, text, error)))) {
+    double period = 0;
+    if (series->target.count > 0 && (!wording_unit(wording, name.unit, &series->unit, error) ||
+                                     !wording_metric(wording, text, name.topic, &period, error))) {
         return false;
+    }
+    series->unit.period = MAX(series->unit.period, period);
+    if (series->target.count > 1 && g_regex_match_simple("(?i)broker[ _]?id", text, 0, 0)) {
+        samples_note(reader->samples,
+                     "\"%s\" is one broker's share. If %s is on others too, export their sum.",
+                     text, name.topic);
     }
     g_hash_table_insert(reader->named, g_strdup(text), g_memdup2(series, sizeof *series));
     return true;
@@ -182,9 +187,9 @@ static bool read_long_header(TableReader *reader, const CsvRecord *header, GErro
             return false;
         }
     }
-    /* Beside a column of topics, one called "metric" or "__name__" says what was measured. */
+    /* Beside a column of topics, one called "metric" or "name" says what was measured. */
     if (position[HEADING_TOPIC] >= 0 && position[HEADING_SERIES] >= 0 &&
-        g_regex_match_simple("(?i)metric|__name__", header->fields[position[HEADING_SERIES]], 0,
+        g_regex_match_simple("(?i)metric|name|field", header->fields[position[HEADING_SERIES]], 0,
                              0)) {
         position[HEADING_QUERY] = position[HEADING_SERIES];
     }
@@ -269,7 +274,7 @@ static bool find_factor(TableReader *reader, const CsvRecord *record, const char
         period = MAX(period, units[i].period);
         multiplier *= units[i].multiplier;
     }
-    reader->any_converted |= period > 1;
+    reader->samples->any_converted |= period > 1;
     *factor = multiplier / MAX(1, period);
     return true;
 }
@@ -306,14 +311,16 @@ static bool read_figure(TableReader *reader, const CsvRecord *record, int positi
     return true;
 }
 
-/* Whether the line holds no data: it is a comment, a total, or the rule under a header. */
+/* Whether the line holds no data: it is a comment, a total, the rule under a header, or the short
+ * labels under CloudWatch's. */
 static bool holds_no_data(const char *text)
 {
     g_autofree char *word = g_strstrip(g_ascii_strdown(text, -1));
     return *word == '#' || g_str_has_prefix(word, "```") ||
            (strstr(word, "--") && !word[strspn(word, "-:+| ")]) ||
-           g_strv_contains((const char *[]){"total", "total:", "grand total", "grand total:", NULL},
-                           word);
+           g_strv_contains(
+               (const char *[]){"total", "total:", "grand total", "grand total:", "label", NULL},
+               word);
 }
 
 static bool check_width(const TableReader *reader, const CsvRecord *record, GError **error)
@@ -326,11 +333,20 @@ static bool check_width(const TableReader *reader, const CsvRecord *record, GErr
                       width, reader->width);
 }
 
-static bool check_query(TableReader *reader, const CsvRecord *record, GError **error)
+static bool read_query(TableReader *reader, const CsvRecord *record, const char *topic,
+                       RateUnit *unit, GError **error)
 {
-    char *query = field_text(record, reader->position[HEADING_QUERY]);
-    return !g_hash_table_add(reader->queries, query) ||
-           wording_check_metric(reader->samples->wording, query, error);
+    g_autofree char *query = field_text(record, reader->position[HEADING_QUERY]);
+    double *period = g_hash_table_lookup(reader->queries, query);
+    if (!period) {
+        period = g_new(double, 1);
+        g_hash_table_insert(reader->queries, g_strdup(query), period);
+        if (!wording_metric(reader->samples->wording, query, topic, period, error)) {
+            return false;
+        }
+    }
+    unit->period = MAX(unit->period, *period);
+    return true;
 }
 
 static bool read_long_row(TableReader *reader, const CsvRecord *record, GError **error)
@@ -359,7 +375,7 @@ static bool read_long_row(TableReader *reader, const CsvRecord *record, GError *
     return (reader->position[HEADING_PARTITION] < 0
                 ? find_named(reader, topic, &series, error)
                 : samples_target(reader->samples, topic, partition, &series.target, error)) &&
-           check_query(reader, record, error) &&
+           (series.target.count == 0 || read_query(reader, record, topic, &series.unit, error)) &&
            read_figure(reader, record, reader->position[HEADING_RATE], series, error);
 }
 
@@ -405,9 +421,6 @@ static bool settle_rates(const TableReader *reader, GError **error)
                               sample->line, MAX_RECORDS_PER_SECOND);
         }
     }
-    if (reader->any_converted) {
-        samples_note(samples, "its rates are not per second, and were converted.");
-    }
     return true;
 }
 
@@ -415,7 +428,7 @@ bool traffic_table_read(const char *text, Samples *samples, GError **error)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, TRUE, sizeof(NamedSeries));
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) queries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) queries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(DecimalColumn) numbers = decimal_column_new(MAX_RECORDS_PER_SECOND);
     TableReader reader = {.samples = samples,
                           .targets = targets,

@@ -19,7 +19,9 @@ static const char *const HEADINGS[HEADING_OTHER] = {
     [HEADING_SERIES] =
         "^(series|field|metric|legend|labels?|facet|scope|tags)(name)?$|^(name|group)$",
     [HEADING_QUERY] = "^(query|expr|expression)$",
-    [HEADING_TIME] = "^(time|timestamp|date|datetime|ts)(utc|local|s|ms|seconds|per\\w+)?$",
+    [HEADING_TIME] =
+        "^(time|timestamp|date|datetime|ts)(utc|local|s|ms|seconds|per\\w+)?$|"
+        "^fulllabel$", /* CloudWatch names its series on a row with this above the times. */
     [HEADING_UNIT] = "^units?$",
 };
 
@@ -35,10 +37,26 @@ static const char NAME_AND_UNIT[] =
     "(?i)^(?<name>.+?)\\s*(?|[([](?<unit>[^][(){}]*(?:/|\\bper\\b)[^][(){}]*)[])]|"
     "\\s(?<unit>[a-z]+/(?:" PERIOD ")))$";
 
-/* Bytes and lag are never traffic, and an offset or a count is only once it is made a rate. */
+/* Bytes, lag, times and requests are never traffic. Nor is a sum over some unknown time. An offset
+ * or a count is only once it is made a rate, though its name may say PerSec, as the broker's do. */
 static const char NOT_A_RATE[] =
-    "(?i)bytes|(?<![a-z])lag(?![a-z])|\\b(increase|delta|diff|as_count|per_minute|per_hour)\\(|"
-    "^(?!.*(rate|per_?sec|deriv)).*(offset|size|[_.]total|[_.]count)";
+    "(?i)byte|(?<![a-z])(bits|[kmg]i?b|lag)(?![a-z])|offset_?lag|latency|(?<!per)_(seconds|ms)\\b|"
+    "timems|"
+    "(produce|fetch)_?request|increase|(?<![a-z])(delta|diff|as_count|sum_over_time|count_over_"
+    "time)\\(|"
+    "per_?sec_(sum|sample_?count)\\b|\\*\\s*[\\d.]*[02-9]|"
+    "^(?!.*(rate|deriv|per_second\\()).*([_. ](total|count)\\b|incoming_?messages)|"
+    "^(?!.*(rate|per_?(sec|min|hour)|deriv)).*(offset|size|[_.]total|[_.]count)";
+
+/* Confluent Cloud's records are counted afresh each minute, so rate() makes nonsense of them. */
+#define CONFLUENT_RECORDS "confluent.*(received|sent)_records"
+static const char RATE_OF_A_GAUGE[] = "(?i)(rate|deriv)\\(.*" CONFLUENT_RECORDS;
+static const char PER_MINUTE[] = "(?i)^(?!.*/\\s*60\\b).*(" CONFLUENT_RECORDS "|per[_ ]?min)";
+static const char PER_HOUR[] = "(?i)^(?!.*/\\s*3600\\b).*per[_ ]?hour";
+
+/* The labels whose values say what is measured, as the JMX exporter's `name` does. */
+static const char DESCRIBING_LABEL[] =
+    "(?i)^(__name__|name|metric(_?name)?|measure(ment)?|attribute|field|stat(istic)?|unit|type)$";
 
 struct Wording {
     GRegex *headings[HEADING_OTHER];
@@ -65,7 +83,7 @@ Wording *wording_new(void)
     wording->label = compile("\\b(\\w++)\\s*[=:]\\s*\"?([^\\s\",;{}]+)");
     wording->name_and_unit = compile(NAME_AND_UNIT);
     wording->not_a_rate = compile(NOT_A_RATE);
-    wording->filters = compile("\\{(?:[^}]*(__name__=\"[^\"]*\"))?[^}]*}");
+    wording->filters = compile("\\{[^}]*}|\\b\\w++\\s*=\\s*\\S+");
     /* The plainest form comes first, since a topic's own name may end in a "-p" or a dash. */
     wording->numbered[0] = compile("^(?<topic>.+)[-_:/. ](?<partition>\\d+)$");
     wording->numbered[1] =
@@ -162,11 +180,43 @@ bool wording_unit(const Wording *wording, const char *text, RateUnit *unit, GErr
     return true;
 }
 
-/* Labels are left out, since a topic may well be called "lag-alerts". */
-bool wording_check_metric(const Wording *wording, const char *text, GError **error)
+/* Most labels are left out, since a topic may well be called "lag-alerts". */
+static char *words_of_metric(const Wording *wording, const char *text, const char *topic)
 {
-    g_autofree char *metric = g_regex_replace(wording->filters, text, -1, 0, "\\1", 0, NULL);
-    return !metric || !g_regex_match(wording->not_a_rate, metric, 0, NULL) ||
+    g_autofree char *bare = g_regex_replace_literal(wording->filters, text, -1, 0, "", 0, NULL);
+    GString *words = g_string_new(bare);
+    const char *last = topic && *topic && !strchr(text, '{') ? g_strrstr(words->str, topic) : NULL;
+    if (last) {
+        g_string_erase(words, last - words->str, (gssize)strlen(topic));
+    }
+    /* rate() leaves a series no name, and then a label such as name="LogEndOffset" is of a rate. */
+    g_string_prepend(words, words->len == 0 ? "rate" : "");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(wording->label, text, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *label = g_match_info_fetch(match, 1);
+        g_autofree char *value = g_match_info_fetch(match, 2);
+        if (g_regex_match_simple(DESCRIBING_LABEL, label, 0, 0) && g_strcmp0(value, topic) != 0) {
+            g_string_append_printf(words, " %s", value);
+        }
+    }
+    return g_string_free(words, FALSE);
+}
+
+bool wording_metric(const Wording *wording, const char *text, const char *topic, double *period,
+                    GError **error)
+{
+    g_autofree char *words = words_of_metric(wording, text, topic);
+    *period = g_regex_match_simple(PER_MINUTE, words, 0, 0) ? 60
+              : g_regex_match_simple(PER_HOUR, words, 0, 0) ? 3600
+                                                            : 0;
+    if (g_regex_match_simple(RATE_OF_A_GAUGE, words, 0, 0)) {
+        return fail_input(error,
+                          "%s takes the rate of what is a count for each minute already; export "
+                          "the metric itself",
+                          text);
+    }
+    return !g_regex_match(wording->not_a_rate, words, 0, NULL) ||
            fail_input(error,
                       "%s is not a rate of records per second; export " TRAFFIC_QUERY
                       ", or the same in your tool",

@@ -43,8 +43,11 @@ typedef struct {
 /* Reads "K msg/s", "records per minute" or "". */
 bool wording_unit(const Wording *wording, const char *text, RateUnit *unit, GError **error);
 
-/* Fails if the name of a metric, or a query, shows that its figures are not records in a second. */
-bool wording_check_metric(const Wording *wording, const char *text, GError **error);
+/* Reads what a metric's name, its labels or a query say of its figures. It fails if they are not
+ * records in a time, and else sets the period as in a Heading. `topic` is the one that the text
+ * names, or NULL. */
+bool wording_metric(const Wording *wording, const char *text, const char *topic, double *period,
+                    GError **error);
 
 /* The parts of a name such as `orders-0 (msg/min)` or `metric{partition="0", topic="orders"}`. */
 typedef struct {

@@ -102,3 +102,28 @@ char *node_path(const Node *node)
                ? g_strdup(node->text)
                : g_build_filename(folder, node->text, NULL);
 }
+
+void node_append_value(GString *yaml, const Node *node)
+{
+    if (node->kind == NODE_TEXT) {
+        text_append_yaml_quoted(yaml, node->text);
+        return;
+    }
+    bool is_map = node->kind == NODE_MAP;
+    g_string_append(yaml, is_map ? "{" : "[");
+    for (guint i = 0; i < node_size(node); i++) {
+        g_string_append(yaml, i > 0 ? ", " : "");
+        (is_map ? node_append_entry : node_append_value)(yaml, node_item(node, i));
+    }
+    g_string_append(yaml, is_map ? "}" : "]");
+}
+
+void node_append_entry(GString *yaml, const Node *entry)
+{
+    if (g_regex_match_simple("^\\w+$", entry->key, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)) {
+        g_string_append(yaml, entry->key);
+    } else {
+        text_append_yaml_quoted(yaml, entry->key);
+    }
+    node_append_value(g_string_append(yaml, ": "), entry);
+}

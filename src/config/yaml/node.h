@@ -53,6 +53,11 @@ bool node_check_keys(const Node *node, const char *const *keys, GError **error);
 /* The file that the node's text names, from the folder of the node's own file. */
 char *node_path(const Node *node);
 
+/* Appends the value as YAML on one line, and a map's entry as "key: value". Every text is quoted,
+ * since the tree does not keep what was, and KEDA wants its metadata as strings. */
+void node_append_value(GString *yaml, const Node *node);
+void node_append_entry(GString *yaml, const Node *entry);
+
 /* A name is repeated in every row of the results, so it must be short. */
 bool node_check_name(const Node *node, const char *name, GError **error);
 

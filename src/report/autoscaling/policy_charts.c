@@ -70,8 +70,8 @@ Chart *policy_day_chart(const PolicyAdvice *advice)
 
 static Point point_of(const PolicyFigures *trial)
 {
-    double wait = trial->worst_delay_s;
-    return (Point){trial->pod_hours, !isfinite(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN,
+    double wait = trial->day_delay_s;
+    return (Point){trial->day_pod_hours, !isfinite(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN,
                    NAN, NULL};
 }
 
@@ -82,18 +82,41 @@ static int by_cost(const void *left, const void *right)
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
+typedef enum {
+    CLOUD_SCALERS,
+    CLOUD_FLAPPING,
+    CLOUD_FIXED,
+    CLOUD_FRAGILE,
+    CLOUD_COUNT,
+} Cloud;
+
+static const struct {
+    const char *name;
+    Style style;
+} CLOUDS[CLOUD_COUNT] = {
+    {"a scaler", {.colour = ADVISED_COLOUR, .marker = MARKER_CIRCLE}},
+    {"a scaler that flaps", {.colour = "#7B8794", .marker = MARKER_CIRCLE}},
+    {"a fixed count", {.colour = "#009E73", .marker = MARKER_SQUARE}},
+    {"fails a stress", {.colour = "#CC79A7", .marker = MARKER_CROSS}},
+};
+
+static Cloud cloud_of(const PolicyFigures *policy)
+{
+    return policy->is_fragile ? CLOUD_FRAGILE : !policy->scaled ? CLOUD_FIXED : policy->flaps ? CLOUD_FLAPPING : CLOUD_SCALERS;
+}
+
 /* A gap after each point keeps a line from joining them. */
-static void add_cloud(Series *series, const GArray *tried, bool scaled, bool flaps, GArray *all)
+static void add_cloud(Panel *panel, const GArray *tried, Cloud cloud, GArray *all)
 {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
     for (guint i = 0; i < tried->len; i++) {
         Point point = point_of(policy_figures_at(tried, i));
-        if (policy_figures_at(tried, i)->scaled == scaled &&
-            policy_figures_at(tried, i)->flaps == flaps && !isnan(point.x + point.y)) {
+        if (cloud_of(policy_figures_at(tried, i)) == cloud && !isnan(point.x + point.y)) {
             g_array_append_val(points, point);
         }
     }
     g_array_sort(points, by_cost);
+    Series *series = points->len > 0 ? panel_add_series(panel, CLOUDS[cloud].name, CLOUDS[cloud].style) : NULL;
     for (guint i = 0; i < points->len; i++) {
         Point point = g_array_index(points, Point, i);
         series_add(series, point);
@@ -146,7 +169,9 @@ static void describe_policies(Chart *chart, const PolicyAdvice *advice)
             any_raised |= policy->worst_delay_s < SHORTEST_WAIT_SHOWN;
         }
     }
-    if (fewest_seeds < ringed_seeds) {
+    if (advice->stresses->len > 0) {
+        chart_extend_subtitle(chart, "Each is one replay of the busiest day. Only those cheap enough to be advised met every stress.");
+    } else if (fewest_seeds < ringed_seeds) {
         chart_extend_subtitle(
             chart,
             "Ringed policies had %s. Others had as few as %d, so their waits may be understated.",
@@ -172,15 +197,9 @@ Chart *policy_frontier_chart(const PolicyAdvice *advice)
     chart->y = (Axis){.label = "longest wait (s)", .log = true};
     Panel *panel = chart_add_panel(chart, "");
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Point));
-    add_cloud(
-        panel_add_series(panel, "a scaler", (Style){ADVISED_COLOUR, MARKER_CIRCLE, .variant = 1}),
-        tried, true, false, all);
-    add_cloud(panel_add_series(panel, "a scaler that flaps",
-                               (Style){"#7B8794", MARKER_CROSS, .variant = 0}),
-              tried, true, true, all);
-    add_cloud(
-        panel_add_series(panel, "a fixed count", (Style){"#009E73", MARKER_SQUARE, .variant = 0}),
-        tried, false, false, all);
+    for (Cloud cloud = 0; cloud < CLOUD_COUNT; cloud++) {
+        add_cloud(panel, tried, cloud, all);
+    }
     Series *frontier = panel_add_series(panel, "frontier", GUIDE_STYLE);
     g_array_sort(all, by_cost);
     double shortest = INFINITY;

@@ -7,4 +7,7 @@
 void policy_report_write(const Report *report);
 void policy_report_print(const Report *report, FILE *out);
 
+/* Writes each PolicyAdvice's config into the folder. */
+bool policy_configs_write(const GPtrArray *advices, const char *folder, GError **error);
+
 #endif

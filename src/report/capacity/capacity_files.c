@@ -90,19 +90,12 @@ static bool write_csv(const Capacity *capacity, const char *folder, GError **err
     return file_write(path, text->str, error);
 }
 
-static bool write_config(const Advice *advice, const char *folder, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, advice->config_path, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-    return file_make_folder(parent, error) && file_write(path, advice->config, error);
-}
-
 bool capacity_files_write(const Review *review, const Capacity *capacity, const char *folder,
                           GError **error)
 {
     for (guint i = 0; i < review->shapes->len; i++) {
         const Advice *advice = ((const ShapeReview *)review->shapes->pdata[i])->advice;
-        if (advice && *advice->config_path && !write_config(advice, folder, error)) {
+        if (advice && *advice->config_path && !file_write_below(folder, advice->config_path, advice->config, error)) {
             return false;
         }
     }

@@ -14,14 +14,31 @@ typedef struct {
     bool meets_target;
     bool flaps;
     bool advised;
+    bool is_fragile; /* It failed a stress that today's policy passes. */
     int seeds;
     double pod_hours;
     double worst_delay_s;
     double over_target_s;
     double scalings;
     double rebalances;
+    double day_pod_hours; /* These two are of the day that policies were chosen on. */
+    double day_delay_s;
     GArray *day; /* One replay's DaySlices; NULL unless it is today's policy or the advised one. */
 } PolicyFigures;
+
+typedef struct {
+    bool meets_target;
+    double worst_delay_s;
+    double over_target_s;
+} StressOutcome;
+
+/* How today's policy and the advised one fared under one stress. */
+typedef struct {
+    const char *kind; /* "busier-day", "burst", "outage" or "incident". Interned. */
+    const char *name; /* In words. Interned. */
+    StressOutcome today;
+    StressOutcome advised; /* The same as today's, if that is kept or nothing is advised. */
+} StressFigures;
 
 typedef struct {
     Answer *answer;    /* If there is a change to make, its one step has the lines to paste. */
@@ -31,7 +48,14 @@ typedef struct {
     double begins_s;       /* The time of day at which the traffic begins. */
     double hours;
     GArray *contenders; /* PolicyFigures, with today's first. */
-    GArray *tried;      /* PolicyFigures of all that the search tried. */
+    GArray *tried;      /* PolicyFigures of all that the search replayed for a day. */
+    GArray *stresses;   /* StressFigures. */
+    /* The largest multiple of the traffic that each can take; 0 if it misses the target as it is,
+     * and NaN if that was not sought. */
+    double today_headroom;
+    double advised_headroom;
+    char *config;      /* The advice as a config; may be empty. */
+    char *config_path; /* Where a report puts that, in the folder; NULL if it is empty. */
 } PolicyAdvice;
 
 /* An empty array that owns its PolicyAdvices. */
@@ -46,6 +70,9 @@ char *policy_advices_to_json(const GPtrArray *advices);
 
 /* The result is empty if the folder has no autoscaling.json. */
 GPtrArray *policy_advices_read(const char *folder, GError **error);
+
+/* The contender that is advised in place of today's, or NULL. */
+const PolicyFigures *policy_advice_change(const PolicyAdvice *advice);
 
 static inline const PolicyFigures *policy_figures_at(const GArray *list, guint index)
 {

@@ -3,15 +3,18 @@
 #include <math.h>
 
 #include "io/words.h"
-#include "results/columns.h"
+#include "review/autoscaling/policy_verdict.h"
 #include "review/common/clock_error.h"
 #include "sim/replay/replay_traffic.h"
+#include "sizing/policy_space.h"
 
 #define NOTICEABLE_RELIEF 0.02
-#define BUSIER_DAY 1.2
+#define LITTLE_GROWTH 1.2
+#define NEARLY_ALWAYS 0.9
 
 enum {
     MAX_COUNTS_EXAMINED = 200,
+    SEEDS_FOR_A_HINT = 2,
 };
 
 typedef struct {
@@ -21,197 +24,115 @@ typedef struct {
     GPtrArray *findings;
 } PolicyReview;
 
-char *policy_describe(const PolicyOption *option)
-{
-    return option->policy.enabled
-               ? scaler_describe(&option->policy)
-               : g_strdup_printf("%s, fixed", amount_of(option->pods, "pod").text);
-}
-
-static void say_today(const PolicyReview *review, Finding *verdict)
-{
-    const PolicyOption *today = &review->search->today;
-    double target = review->replay->runner->goal.delay_s;
-    g_autofree char *policy = policy_describe(today);
-    say(verdict->evidence, "Today (%s), ", policy);
-    if (isinf(today->trial.replay.delay)) {
-        say(verdict->evidence, "some replays cannot be finished: their status is %s.",
-            STATUS_NAMES[today->trial.failure]);
-        return;
-    }
-    say(verdict->evidence, "%s of traffic take %s pod-hours, and a record waits up to %s",
-        amount_duration(3600 * replay_case_hours(review->replay)).text,
-        amount_plain(today->trial.replay.pod_hours).text,
-        amount_duration(today->trial.replay.delay).text);
-    if (target > 0) {
-        say(verdict->evidence, ", %s the target of %s",
-            policy_meets_goal(today) ? "within" : "over", amount_duration(target).text);
-    }
-    say(verdict->evidence, ".");
-    finding_set_figure(verdict, "today_pod_hours", today->trial.replay.pod_hours);
-    finding_set_figure(verdict, "today_delay_s", today->trial.replay.delay);
-}
-
-static void say_change(const PolicyReview *review, Finding *verdict)
-{
-    const PolicyOption *choice = review->choice;
-    double before = review->search->today.trial.replay.pod_hours;
-    double change = choice->trial.replay.pod_hours - before;
-    say(verdict->evidence, " With this change they take %s pod-hours",
-        amount_plain(choice->trial.replay.pod_hours).text);
-    if (before > 0) {
-        say(verdict->evidence, ", %s %s", amount_percent(fabs(change) / before).text,
-            change < 0 ? "fewer" : "more");
-    }
-    const Prices *prices = &review->replay->runner->config->prices;
-    if (before > 0 && prices->pod_month > 0) {
-        say(verdict->evidence, " (%s%s%s a month)",
-            amount_plain(
-                round(fabs(change) / replay_case_hours(review->replay) * prices->pod_month))
-                .text,
-            *prices->currency ? " " : "", prices->currency);
-    }
-    say(verdict->evidence, ", and a record waits up to %s.",
-        amount_duration(choice->trial.replay.delay).text);
-}
-
-static void say_runner_up(const PolicyReview *review, Finding *verdict)
-{
-    const PolicySearch *search = review->search;
-    if (review->choice->policy.enabled && search->fixed.trial.replay.seeds > 0) {
-        say(verdict->evidence, " The best fixed count, %d, takes %s pod-hours.", search->fixed.pods,
-            amount_plain(search->fixed.trial.replay.pod_hours).text);
-    } else if (search->scaled.trial.replay.seeds > 0) {
-        say(verdict->evidence,
-            " The best scaler found takes %s pod-hours%s, which is no clear gain.",
-            amount_plain(search->scaled.trial.replay.pod_hours).text,
-            policy_flaps(review->replay, &search->scaled) ? " and flaps" : "");
-    } else if (!review->choice->policy.enabled) {
-        say(verdict->evidence, " No scaler that was tried meets the target.");
-    }
-}
-
-/* "with a lagThreshold of 590", or "at a utilisation of 70%". */
-static char *name_aim(const ScalerPolicy *policy)
-{
-    g_autoptr(GPtrArray) thresholds = words_new();
-    for (int t = 0; t < policy->trigger_count; t++) {
-        words_add(thresholds, "%.0f", policy->triggers[t].threshold);
-    }
-    if (thresholds->len == 0) {
-        return g_strdup_printf("at a utilisation of %.0f%%", policy->target_percent);
-    }
-    g_autofree char *list = words_list(thresholds, thresholds->len);
-    return g_strconcat(thresholds->len > 1 ? "with lagThresholds of " : "with a lagThreshold of ",
-                       list, NULL);
-}
-
-static Finding *add_advice(const PolicyReview *review)
-{
-    const PolicyOption *choice = review->choice;
-    const PolicyOption *today = &review->search->today;
-    FindingLevel level = policy_meets_goal(today) ? FINDING_NOTE : FINDING_PROBLEM;
-    Finding *verdict = NULL;
-    if (choice == today) {
-        verdict = findings_add(review->findings, KIND_POLICY_HOLDS, FINDING_FINE, "Keep today's %s",
-                               today->policy.enabled ? "scaler" : "fixed count");
-        say(verdict->remedy, "Change nothing. Replay again when the traffic has grown.");
-    } else if (choice->policy.enabled) {
-        g_autofree char *aim = name_aim(&choice->policy);
-        verdict = findings_add(review->findings, KIND_BETTER_POLICY, level,
-                               "Scale between %.0f and %.0f pods, %s", choice->policy.min,
-                               choice->policy.max, aim);
-        say(verdict->remedy, "%s",
-            today->policy.enabled
-                ? "In your ScaledObject, change the lines that have a comment. Keep all the rest."
-                : "Put these lines in a KEDA ScaledObject, beside its target and its connection "
-                  "to Kafka.");
-    } else {
-        verdict = findings_add(review->findings, KIND_FIXED_COUNT_WINS, level,
-                               "Run %s, with no autoscaler", amount_of(choice->pods, "pod").text);
-        say(verdict->remedy, "%s the Deployment's replicas.",
-            today->policy.enabled ? "Remove the ScaledObject, and set" : "Set");
-    }
-    return verdict;
-}
-
-/* Without an answer, only fixed counts were tried. Waits within 5% of each other count as equal. */
-static void say_nearest_miss(const PolicySearch *search, Finding *verdict)
-{
-    const PolicyOption *best = NULL;
-    for (guint i = 0; i < search->tried->len; i++) {
-        const PolicyOption *option = &g_array_index(search->tried, PolicyOption, i);
-        best = option->trial.replay.delay < (best ? 0.95 * best->trial.replay.delay : INFINITY)
-                   ? option
-                   : best;
-    }
-    if (best) {
-        say(verdict->evidence, " With %s a record still waits %s, and more do no better.",
-            amount_of(best->pods, "pod").text, amount_duration(best->trial.replay.delay).text);
-        finding_set_figure(verdict, "least_delay_s", best->trial.replay.delay);
-    }
-}
-
-static void add_verdict(const PolicyReview *review)
-{
-    double target = review->replay->runner->goal.delay_s;
-    Finding *verdict = NULL;
-    if (review->choice) {
-        verdict = add_advice(review);
-    } else if (target > 0) {
-        verdict = findings_add(review->findings, KIND_NO_POLICY, FINDING_PROBLEM,
-                               "No number of pods keeps every wait within %s",
-                               amount_duration(target).text);
-        say(verdict->remedy, "Scaling cannot help. Spread the traffic over more partitions, make a "
-                             "member faster, or allow a longer wait.");
-    } else {
-        verdict = findings_add(review->findings, KIND_NO_DELAY_TARGET, FINDING_NOTE,
-                               "A record waits up to %s",
-                               amount_duration(review->search->today.trial.replay.delay).text);
-        say(verdict->remedy, "To search for a better policy, say how long a record may wait, as in "
-                             "delay_target_s: 60.");
-    }
-    say_today(review, verdict);
-    if (review->choice && review->choice != &review->search->today) {
-        say_change(review, verdict);
-    }
-    if (review->choice) {
-        say_runner_up(review, verdict);
-        finding_set_figure(verdict, "pod_hours", review->choice->trial.replay.pod_hours);
-        finding_set_figure(verdict, "delay_s", review->choice->trial.replay.delay);
-    } else {
-        say_nearest_miss(review->search, verdict);
-    }
-}
-
-/* The answer is fitted to one day, and the next may be busier. */
 static void find_little_headroom(const PolicyReview *review)
 {
-    if (!review->choice) {
+    if (!review->choice || review->search->choice_headroom >= LITTLE_GROWTH) {
         return;
     }
-    ReplayCase busier = *review->replay;
-    busier.setup.scale *= BUSIER_DAY;
-    PolicyOption option = *review->choice;
-    policy_try(&busier, &option, SEEDS_CHOOSING, SCREEN_ONLY);
-    if (option.trial.result.holds || isinf(option.trial.replay.delay)) {
+    ReplayCase busier = review->search->day;
+    busier.setup.scale *= LITTLE_GROWTH;
+    ReplayResult result = policy_try(&busier, review->choice, seeds_in_full(SEEDS_CHOOSING, SEEDS_FOR_A_HINT));
+    if (result.holds || isinf(result.delay)) {
         return;
     }
     Finding *finding = findings_add(review->findings, KIND_LITTLE_HEADROOM, FINDING_NOTE,
                                     "With %s more traffic, a record would wait %s",
-                                    amount_percent(BUSIER_DAY - 1).text,
-                                    amount_duration(option.trial.replay.delay).text);
-    say(finding->evidence, "The answer is for the traffic that was replayed, with no spare room.");
-    say(finding->remedy, "If busier days come, set traffic_scale: %g and follow that answer.",
-        busier.setup.scale);
-    finding_set_figure(finding, "delay_s", option.trial.replay.delay);
+                                    amount_percent(LITTLE_GROWTH - 1).text, amount_duration(result.delay).text);
+    say(finding->evidence, "The answer holds for the traffic that was replayed, with little to spare.");
+    say(finding->remedy, "If busier days come, set traffic_scale: %g and follow that answer.", busier.setup.scale);
+    finding_set_figure(finding, "delay_s", result.delay);
+}
+
+static void find_missed_incidents(const PolicyReview *review)
+{
+    const PolicySearch *search = review->search;
+    for (guint s = 0; review->choice && s < search->stresses->len; s++) {
+        const Stress *stress = search->stresses->pdata[s];
+        const ReplayResult *result = policy_search_changes(search) ? &g_array_index(search->choice_results, ReplayResult, s) : &stress->today;
+        if (stress->kind != STRESS_INCIDENT || result->holds) {
+            continue;
+        }
+        Finding *finding = findings_add(review->findings, KIND_MISSES_IN_INCIDENT, FINDING_PROBLEM,
+                                        "In %s, a record waits up to %s", stress->brief.event.name, amount_duration(result->delay).text);
+        say(finding->evidence, "Waits are over the target for %s.", amount_duration(result->seconds_over).text);
+        say(finding->remedy, "No scaler shortens an outage, or the session.timeout.ms for which a dead pod's "
+                             "partitions go unread. A higher minReplicaCount clears the backlog sooner.");
+        finding_set_name(finding, "event", stress->brief.event.name);
+        finding_set_figure(finding, "delay_s", result->delay);
+    }
+}
+
+/* Only the Kafka trigger stops at the number of partitions. */
+static double most_pods_asked(const PolicyReview *review, const TrafficSurvey *survey)
+{
+    const ScalerPolicy *policy = &review->search->today.policy;
+    bool is_capped = true;
+    for (int t = 0; t < policy->trigger_count; t++) {
+        is_capped &= policy->triggers[t].kind == TRIGGER_KAFKA && !policy->triggers[t].allow_idle;
+    }
+    double partitions = survey->useful_pods * replay_case_scenario(review->replay).concurrency;
+    return is_capped ? fmin(policy->max, partitions) : policy->max;
+}
+
+static const Trigger *trigger_that_asks_most(const ScalerPolicy *policy, double lag, double rate, double *most)
+{
+    const Trigger *found = NULL;
+    for (const Trigger *trigger = policy->triggers; trigger < policy->triggers + policy->trigger_count; trigger++) {
+        double pods = trigger->kind == TRIGGER_CRON ? trigger->threshold
+                      : trigger_reads_lag(trigger)  ? lag / trigger->threshold
+                                                    : rate * trigger->period / trigger->threshold;
+        found = !found || pods > *most ? trigger : found;
+        *most = fmax(*most, pods);
+    }
+    return found;
+}
+
+static void explain_maximum(const PolicyReview *review, const TrafficSurvey *survey, Finding *finding)
+{
+    const Settings *settings = review->replay->setup.settings;
+    double rate = survey->average * survey->per_pod;
+    double lag = steady_lag(settings, rate);
+    double pods = 0;
+    const Trigger *trigger = trigger_that_asks_most(&settings->scaler, lag, rate, &pods);
+    if (trigger_reads_lag(trigger)) {
+        say(finding->evidence,
+            " Lag counts from the last commit, so at the average of %s records a second a group "
+            "that keeps up still shows about %s. A threshold of %.0f turns that into %s, and more pods do not lessen it.",
+            amount_plain(round(rate)).text, amount_plain(round(lag)).text, trigger->threshold, amount_of(ceil(pods), "pod").text);
+        say(finding->remedy, "Raise the threshold above %s, which is the lag that one busy pod shows%s.",
+            amount_plain(round(steady_lag(settings, survey->per_pod))).text, settings->auto_commit ? ", or commit more often" : "");
+        finding_set_figure(finding, "steady_lag", lag);
+    } else {
+        say(finding->evidence, " Its %s trigger, at %g, asks for that many.", trigger->type, trigger->threshold);
+        say(finding->remedy, "Check that figure against what one pod can do: %s records a second.", amount_plain(round(survey->per_pod)).text);
+    }
+}
+
+static void find_always_at_maximum(const PolicyReview *review)
+{
+    const PolicyOption *today = &review->search->today;
+    if (!today->policy.enabled) {
+        return;
+    }
+    TrafficSurvey survey = replay_case_survey(review->replay);
+    double most = most_pods_asked(review, &survey);
+    double mean = today->whole.pod_hours / replay_case_hours(review->replay);
+    if (mean < NEARLY_ALWAYS * most || today->policy.min >= NEARLY_ALWAYS * most || survey.average > NEARLY_ALWAYS * NEARLY_ALWAYS * most) {
+        return;
+    }
+    Finding *finding = findings_add(review->findings, KIND_ALWAYS_AT_MAXIMUM, FINDING_PROBLEM,
+                                    "Today's scaler sits at its maximum of %s", amount_of(most, "pod").text);
+    say(finding->evidence, "It averages %.1f pods, where the traffic would fill %.1f.", mean, survey.average);
+    explain_maximum(review, &survey, finding);
+    finding_set_figure(finding, "mean_pods", mean);
+    finding_set_figure(finding, "most_pods", most);
 }
 
 static void find_flapping(const PolicyReview *review)
 {
     const PolicyOption *today = &review->search->today;
     const PolicyOption *choice = review->choice;
-    if (!policy_flaps(review->replay, today)) {
+    if (!policy_flaps(review->replay, &today->whole)) {
         return;
     }
     Finding *finding =
@@ -219,20 +140,19 @@ static void find_flapping(const PolicyReview *review)
     say(finding->evidence,
         "It changes the number of pods %.0f times, which takes %.0f rebalances. %.0f times it adds "
         "pods within %d minutes of taking some away.",
-        today->trial.replay.scalings, today->trial.replay.rebalances, today->trial.replay.reversals,
+        today->whole.scalings, today->whole.rebalances, today->whole.reversals,
         REVERSAL_WITHIN_S / 60);
-    if (choice && !policy_flaps(review->replay, choice)) {
+    if (choice && !policy_flaps(review->replay, &choice->whole)) {
         say(finding->remedy, "Follow the advice: the number then changes %.0f times.",
-            choice->trial.replay.scalings);
+            choice->whole.scalings);
     } else if (choice) {
-        say(finding->remedy, "No calmer policy that was tried is nearly as cheap. To be rid of it, "
-                             "run a fixed count.");
+        say(finding->remedy, "No calmer policy that was tried is as safe and nearly as cheap. To be rid of it, raise minReplicaCount.");
     } else {
         say(finding->remedy, "Give delay_target_s a value that can be met, and the search will "
                              "look for a calmer policy.");
     }
-    finding_set_figure(finding, "scalings", today->trial.replay.scalings);
-    finding_set_figure(finding, "reversals", today->trial.replay.reversals);
+    finding_set_figure(finding, "scalings", today->whole.scalings);
+    finding_set_figure(finding, "reversals", today->whole.reversals);
 }
 
 /* A static member that is stopped does not leave, so its partitions wait for its session to end. */
@@ -244,10 +164,9 @@ static void find_static_scale_down(const PolicyReview *review)
         return;
     }
     dynamic.setup.is_static = false;
-    PolicyOption option = *today;
-    policy_try(&dynamic, &option, SEEDS_CONFIRMING, IN_FULL);
-    if (isinf(today->trial.replay.delay) ||
-        !pause_is_clearly_less(option.trial.replay.delay, today->trial.replay.delay)) {
+    double wait = policy_try(&dynamic, today, seeds_in_full(SEEDS_CONFIRMING, today->whole.seeds)).delay;
+    if (isinf(today->whole.delay) ||
+        !pause_is_clearly_less(wait, today->whole.delay)) {
         return;
     }
     Finding *finding = findings_add(review->findings, KIND_STATIC_SCALE_DOWN, FINDING_NOTE,
@@ -256,10 +175,10 @@ static void find_static_scale_down(const PolicyReview *review)
         "A static member that is stopped stays in the group until its session ends, and nobody "
         "reads its partitions. With dynamic members, today's scaler would keep waits to %s, not "
         "%s.",
-        amount_duration(option.trial.replay.delay).text,
-        amount_duration(today->trial.replay.delay).text);
+        amount_duration(wait).text,
+        amount_duration(today->whole.delay).text);
     say(finding->remedy, "Remove group.instance.id, and replay with membership: dynamic.");
-    finding_set_figure(finding, "dynamic_delay_s", option.trial.replay.delay);
+    finding_set_figure(finding, "dynamic_delay_s", wait);
 }
 
 /* With a member to itself and no pause, the partition whose records would still wait longest. */
@@ -305,9 +224,9 @@ static void find_hot_partition(const PolicyReview *review)
         "It reaches %s of what a member can process. Even with a member to itself, it builds a "
         "backlog of %s.",
         amount_percent(hot.utilisation).text, amount_duration(hot.wait).text);
-    if (review->search->today.policy.trigger_count > 0) {
+    if (scaler_reads_lag(&review->search->today.policy)) {
         say(finding->evidence, " KEDA adds that lag to the rest, and goes up to %s.",
-            amount_of(review->search->today.trial.replay.most_pods, "pod").text);
+            amount_of(review->search->today.whole.most_pods, "pod").text);
     }
     say(finding->remedy, "Spread its keys over more partitions, or make a member %s times as fast.",
         amount_plain(ceil(100 * hot.utilisation) / 100).text);
@@ -320,7 +239,7 @@ static void find_hot_partition(const PolicyReview *review)
 static void find_useless_counts(const PolicyReview *review)
 {
     const PolicyOption *today = &review->search->today;
-    int32_t most = today->policy.enabled ? today->trial.replay.most_pods : 0;
+    int32_t most = today->policy.enabled ? today->whole.most_pods : 0;
     int32_t helpful = MAX(MAX(1, (int32_t)today->policy.min), most - MAX_COUNTS_EXAMINED);
     double lowest = most > helpful ? replay_case_peak_load(review->replay, helpful) : NAN;
     g_autoptr(GPtrArray) ranges = words_new();
@@ -355,25 +274,30 @@ static void find_useless_counts(const PolicyReview *review)
 static void find_unmodelled(const PolicyReview *review)
 {
     const char *keys = review->replay->setup.settings->unmodelled;
-    if (keys) {
+    if (keys && !review->replay->setup.settings->decisive) {
         Finding *finding = findings_add(review->findings, KIND_SCALER_NOT_MODELLED, FINDING_NOTE,
                                         "Part of the scaler is not modelled");
         say(finding->evidence, "The replay leaves out %s.", keys);
         say(finding->remedy,
-            "Check whether that would change the number of pods on a day like this.");
+            "Nothing, unless KEDA often fails to read its metrics, or a key is misspelt.");
         finding_set_name(finding, "keys", keys);
     }
 }
 
 GPtrArray *policy_findings(const ReplayCase *replay, const PolicySearch *search)
 {
-    PolicyReview review = {replay, search, policy_search_choice(search, replay), findings_new()};
-    add_verdict(&review);
+    PolicyReview review = {replay, search, search->choice, findings_new()};
     find_hot_partition(&review);
-    find_flapping(&review);
+    find_missed_incidents(&review);
+    if (!replay->setup.settings->decisive) {
+        find_always_at_maximum(&review);
+        find_flapping(&review);
+        find_useless_counts(&review);
+    }
     find_static_scale_down(&review);
     find_little_headroom(&review);
-    find_useless_counts(&review);
     find_unmodelled(&review);
+    findings_sort(review.findings);
+    g_ptr_array_insert(review.findings, 0, policy_verdict(replay, search));
     return review.findings;
 }

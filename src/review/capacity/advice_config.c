@@ -26,11 +26,11 @@ static ConfigComments *comment_on_advice(const Shape *shape, const Shape *before
     return comments;
 }
 
-char *advice_config_write(const Search *search, const Setup *setup)
+char *advice_config_write(const TrialRunner *runner, const Setup *setup, const Shape *before)
 {
     g_autoptr(GPtrArray) shapes = g_ptr_array_new();
     g_ptr_array_add(shapes, (Shape *)setup->shape);
-    g_autoptr(GArray) sizes = axis_of(NULL, sizeof(int32_t));
+    g_autoptr(GArray) sizes = axis_of(setup->topic_size > 0 ? &setup->topic_size : NULL, sizeof setup->topic_size);
     g_autoptr(GArray) scales = axis_of(&setup->scale, sizeof setup->scale);
     g_autoptr(GArray) pods = axis_of(&setup->pods, sizeof setup->pods);
     g_autoptr(GArray) memberships = axis_of(&setup->is_static, sizeof setup->is_static);
@@ -41,7 +41,7 @@ char *advice_config_write(const Search *search, const Setup *setup)
     }
     g_autoptr(GHashTable) no_currents = g_hash_table_new(NULL, NULL);
     /* This copy borrows all that it points to. */
-    Config advised = *search->config;
+    Config advised = *runner->config;
     advised.shapes = shapes;
     advised.shape_currents = no_currents;
     advised.topic_sizes = sizes;
@@ -50,11 +50,11 @@ char *advice_config_write(const Search *search, const Setup *setup)
     advised.memberships = memberships;
     advised.settings = settings;
     advised.assignors = assignors;
-    advised.first_seed = trial_runner_first_seed(search->runner, SEEDS_CONFIRMING);
-    advised.seed_count = search->runner->seed_count;
+    advised.first_seed = trial_runner_first_seed(runner, SEEDS_CONFIRMING);
+    advised.seed_count = runner->seed_count;
     /* At another scale, `current` would add today's traffic to the sweep. */
     advised.current =
         (Current){setup->scale == 1 ? setup->pods : 0, setup->spec->label, setup->is_static, NULL};
-    g_autoptr(ConfigComments) comments = comment_on_advice(setup->shape, search->base.shape);
+    g_autoptr(ConfigComments) comments = comment_on_advice(setup->shape, before);
     return config_write(&advised, comments);
 }

@@ -2,10 +2,10 @@
 #ifndef REVIEW_CAPACITY_ADVICE_CONFIG_H
 #define REVIEW_CAPACITY_ADVICE_CONFIG_H
 
-#include "sizing/search.h"
+#include "sizing/trial.h"
 
-/* YAML with one shape, count, assignor and traffic scale, on the seeds that confirmed them. It
- * needs no other file. */
-char *advice_config_write(const Search *search, const Setup *setup);
+/* YAML with one shape, count, assignor and traffic scale, on the seeds that confirmed them. `before`
+ * is the shape as the config has it. */
+char *advice_config_write(const TrialRunner *runner, const Setup *setup, const Shape *before);
 
 #endif

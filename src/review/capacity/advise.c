@@ -160,7 +160,7 @@ static char *write_config(Search *search, Setup setup)
     clocked.settings = search->mended_defaults;
     bool holds =
         clocked.settings && trial_run_and_confirm(search->runner, &clocked, IN_FULL).result.holds;
-    return advice_config_write(search, holds ? &clocked : &setup);
+    return advice_config_write(search->runner, holds ? &clocked : &setup, search->base.shape);
 }
 
 static void advise_on_shape(Search *search, Advice *advice)

@@ -221,7 +221,10 @@ void replay_begin(World *world, TrafficReplay *replay)
     if (!policy->enabled) {
         return;
     }
-    replay->scaler = autoscaler_new(policy, &world->roster->workload->group, replay->pods.asked);
+    const Trigger *cron = scaler_find_trigger(policy, TRIGGER_CRON);
+    replay->scaler =
+        autoscaler_new(policy, &world->roster->workload->group, replay->pods.asked,
+                       cron ? rate_series_unix_start(replay->traffic->source, cron->zone) : 0);
     world_after(world, &replay->sync, gsl_rng_uniform_pos(world->random) * policy->sync_period,
                 sync_pods, replay);
     if (autoscaler_needs_polls(policy)) {

@@ -11,21 +11,17 @@ typedef struct {
     double pods;
 } Decision;
 
-typedef struct {
-    int32_t first; /* The partitions that the trigger watches. */
-    int32_t count;
-    double *last_committed; /* At its previous reading; NaN before the first. */
-} Watch;
-
 struct Autoscaler {
     const ScalerPolicy *policy;
-    Watch watches[MAX_LAG_TRIGGERS];
-    double active_at;  /* When a poll last found lag; NaN if none has. */
-    GArray *proposals; /* Decisions, before any window or limit. */
-    GArray *changes;   /* Decisions that the HPA carried out. */
+    Gauge *gauges[MAX_TRIGGERS];
+    double polled[MAX_TRIGGERS]; /* Each one's metric at the last poll; NaN before the first. */
+    double active_at;            /* When a poll last found a trigger active; NaN if none has. */
+    GArray *proposals;           /* Decisions, before any window or limit. */
+    GArray *changes;             /* Decisions that the HPA carried out. */
 };
 
-Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int32_t pods)
+Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int32_t pods,
+                           double start)
 {
     Autoscaler *scaler = g_new0(Autoscaler, 1);
     scaler->policy = policy;
@@ -34,17 +30,8 @@ Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int
     scaler->changes = g_array_new(FALSE, FALSE, sizeof(Decision));
     g_array_append_vals(scaler->proposals, &(Decision){0, pods}, 1);
     for (int t = 0; t < policy->trigger_count; t++) {
-        Watch *watch = &scaler->watches[t];
-        watch->count = group->partition_count;
-        for (int32_t i = 0; i < group->topic_count; i++) {
-            if (g_strcmp0(group->topics[i].name, policy->triggers[t].topic) == 0) {
-                *watch = (Watch){group->topics[i].first, group->topics[i].partitions, NULL};
-            }
-        }
-        watch->last_committed = g_new(double, watch->count);
-        for (int32_t i = 0; i < watch->count; i++) {
-            watch->last_committed[i] = NAN;
-        }
+        scaler->gauges[t] = gauge_new(&policy->triggers[t], group, start);
+        scaler->polled[t] = NAN;
     }
     return scaler;
 }
@@ -52,58 +39,20 @@ Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int
 void autoscaler_free(Autoscaler *scaler)
 {
     for (int t = 0; t < scaler->policy->trigger_count; t++) {
-        g_free(scaler->watches[t].last_committed);
+        gauge_free(scaler->gauges[t]);
     }
     g_array_unref(scaler->proposals);
     g_array_unref(scaler->changes);
     g_free(scaler);
 }
 
-/* The smallest divisor of `partitions` that is at least `pods`, or else `partitions`. */
-static double even_count(int32_t partitions, double pods)
-{
-    int32_t count = (int32_t)CLAMP(pods, 1, partitions);
-    while (partitions % count != 0) {
-        count++;
-    }
-    return count;
-}
-
-typedef struct {
-    double metric; /* The lag as KEDA gives it to the HPA. */
-    bool active;
-} LagReading;
-
-static LagReading read_lag(const LagTrigger *trigger, const Watch *watch, const ScalerView *view)
-{
-    double whole_lag = 0;
-    double lag = 0;
-    double lagging = 0;
-    for (int32_t i = 0; i < watch->count; i++) {
-        double committed = view->committed[watch->first + i];
-        double own = MAX(0, view->produced[watch->first + i] - committed);
-        whole_lag += own;
-        if (!trigger->exclude_persistent || committed != watch->last_committed[i]) {
-            lag += own;
-            lagging += own > 0;
-        }
-        watch->last_committed[i] = committed;
-    }
-    if (trigger->even_partitions) {
-        lag = trigger->threshold * even_count(watch->count, ceil(lag / trigger->threshold));
-    }
-    /* KEDA's division drops the remainder, so lag just over the cap asks for one pod more. */
-    double cap = trigger->limit_to_lagging ? lagging : watch->count;
-    if ((!trigger->allow_idle || trigger->limit_to_lagging) &&
-        floor(lag / trigger->threshold) > cap) {
-        lag = cap * trigger->threshold;
-    }
-    return (LagReading){lag, whole_lag > trigger->activation};
-}
-
 static bool can_reach_zero(const ScalerPolicy *policy)
 {
-    return policy->trigger_count > 0 && (policy->min == 0 || policy->idles_at_zero);
+    bool can_wake = false;
+    for (int t = 0; t < policy->trigger_count; t++) {
+        can_wake |= policy->triggers[t].kind != TRIGGER_CPU;
+    }
+    return can_wake && (policy->min == 0 || policy->idles_at_zero);
 }
 
 /* A poll also moves the offsets against which persistent lag is judged. */
@@ -111,7 +60,7 @@ bool autoscaler_needs_polls(const ScalerPolicy *policy)
 {
     bool needed = can_reach_zero(policy);
     for (int t = 0; t < policy->trigger_count; t++) {
-        needed |= policy->triggers[t].exclude_persistent;
+        needed |= policy->triggers[t].exclude_persistent || policy->triggers[t].is_cached;
     }
     return needed;
 }
@@ -121,7 +70,9 @@ int32_t autoscaler_poll(Autoscaler *scaler, const ScalerView *view)
     const ScalerPolicy *policy = scaler->policy;
     bool active = false;
     for (int t = 0; t < policy->trigger_count; t++) {
-        active |= read_lag(&policy->triggers[t], &scaler->watches[t], view).active;
+        GaugeReading reading = gauge_read(scaler->gauges[t], view);
+        scaler->polled[t] = reading.metric;
+        active |= reading.active;
     }
     if (active) {
         scaler->active_at = view->now;
@@ -139,25 +90,50 @@ static bool is_tolerated(const ScalerPolicy *policy, double ratio)
 
 /* On the way up, pods that are still starting count as idle, so that they are not asked for twice.
  */
-static double pods_for_utilisation(const ScalerPolicy *policy, const ScalerView *view)
+static double pods_for_utilisation(const ScalerPolicy *policy, double ratio, const ScalerView *view)
 {
-    double ratio = floor(100 * view->utilisation) / policy->target_percent;
     double diluted = ratio > 1 ? ratio * view->ready / view->pods : ratio;
     bool stays = view->ready == 0 || is_tolerated(policy, diluted) || (ratio > 1 && diluted < 1);
     return stays ? view->pods : ceil(ratio * view->ready);
+}
+
+static double pods_for_metric(const ScalerPolicy *policy, const Trigger *trigger, double metric,
+                              const ScalerView *view)
+{
+    double ratio = trigger->kind == TRIGGER_CRON ? metric : metric / trigger->threshold;
+    if (isnan(metric)) {
+        return view->pods;
+    }
+    if (trigger->kind == TRIGGER_CPU) {
+        return pods_for_utilisation(policy, ratio, view);
+    }
+    if (trigger->is_total) {
+        return is_tolerated(policy, ratio) ? view->pods : ceil(ratio * view->ready);
+    }
+    return is_tolerated(policy, ratio / view->pods) ? view->pods : ceil(ratio);
 }
 
 /* The most that any trigger asks for. */
 static double propose(Autoscaler *scaler, const ScalerView *view)
 {
     const ScalerPolicy *policy = scaler->policy;
-    double pods = policy->target_percent > 0 ? pods_for_utilisation(policy, view) : 0;
+    double pods = 0;
     for (int t = 0; t < policy->trigger_count; t++) {
-        const LagTrigger *trigger = &policy->triggers[t];
-        double needed = read_lag(trigger, &scaler->watches[t], view).metric / trigger->threshold;
-        pods = fmax(pods, is_tolerated(policy, needed / view->pods) ? view->pods : ceil(needed));
+        const Trigger *trigger = &policy->triggers[t];
+        double metric =
+            trigger->is_cached ? scaler->polled[t] : gauge_read(scaler->gauges[t], view).metric;
+        pods = MAX(pods, pods_for_metric(policy, trigger, metric, view));
     }
     return pods;
+}
+
+/* Decisions that no window can reach are dropped, in batches so that it costs little. */
+static void remember(GArray *decisions, Decision decision)
+{
+    guint half = g_array_append_val(decisions, decision)->len / 2;
+    if (g_array_index(decisions, Decision, half).at < decision.at - LONGEST_WINDOW_S) {
+        g_array_remove_range(decisions, 0, half);
+    }
 }
 
 typedef struct {
@@ -225,11 +201,11 @@ int32_t autoscaler_sync(Autoscaler *scaler, const ScalerView *view)
     if (pods >= min && pods <= scaler->policy->max) {
         double proposed = propose(scaler, view);
         pods = restrain(scaler, proposed, view);
-        g_array_append_vals(scaler->proposals, &(Decision){view->now, proposed}, 1);
+        remember(scaler->proposals, (Decision){view->now, proposed});
     }
     pods = CLAMP(pods, min, scaler->policy->max);
     if (pods != view->pods) {
-        g_array_append_vals(scaler->changes, &(Decision){view->now, pods - view->pods}, 1);
+        remember(scaler->changes, (Decision){view->now, pods - view->pods});
     }
     return (int32_t)pods;
 }

@@ -1,27 +1,16 @@
-/* The decisions of KEDA's Kafka scaler and of Kubernetes' horizontal pod autoscaler (HPA). KEDA
+/* The decisions of KEDA and of Kubernetes' horizontal pod autoscaler (HPA). KEDA
  * polls, and moves between zero pods and some; the HPA syncs, and does all the rest. */
 #ifndef SIM_REPLAY_AUTOSCALER_H
 #define SIM_REPLAY_AUTOSCALER_H
 
-#include <assignbench/group.h>
-#include <glib.h>
-
-#include "sim/workload/scaler_policy.h"
-
-/* What the scaler can see of the group. */
-typedef struct {
-    double now;
-    int32_t pods;            /* Asked for, whether or not they have started. */
-    int32_t ready;           /* Of those, the ones that have. */
-    const double *produced;  /* Each partition's end offset, a whole number. */
-    const double *committed; /* And the group's committed offset. */
-    double utilisation;      /* The mean over the ready pods, since the last sync. */
-} ScalerView;
+#include "sim/replay/gauge.h"
 
 typedef struct Autoscaler Autoscaler;
 
-/* It borrows the policy. The group need only have its topics, among them each trigger's. */
-Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int32_t pods);
+/* It borrows the policy. The group need only have its topics, among them each trigger's.
+ * `start` is the Unix time of time 0. */
+Autoscaler *autoscaler_new(const ScalerPolicy *policy, const AbGroup *group, int32_t pods,
+                           double start);
 void autoscaler_free(Autoscaler *scaler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Autoscaler, autoscaler_free)
 

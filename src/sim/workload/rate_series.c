@@ -54,23 +54,29 @@ int32_t rate_series_moment_at(const RateSeries *series, double time)
     return (int32_t)gsl_interp_bsearch(series->times, time, 0, series->moments - 1);
 }
 
+RateSeries *rate_series_like(const RateSeries *series, int32_t moments)
+{
+    RateSeries *like = rate_series_new(moments, series->first, series->topics);
+    like->begins = series->begins;
+    like->day = series->day;
+    like->has_date = series->has_date;
+    like->utc_offset = series->utc_offset;
+    return like;
+}
+
 RateSeries *rate_series_excerpt(const RateSeries *series, double from, double to)
 {
     from = fmax(from, 0);
     to = fmin(to, rate_series_length(series));
     int32_t first = rate_series_moment_at(series, from);
     int32_t steps = rate_series_moment_at(series, nextafter(to, 0)) - first + 1;
-    RateSeries *part = rate_series_new(steps + 1, series->first, series->topics);
+    RateSeries *part = rate_series_like(series, steps + 1);
     for (int32_t step = 1; step < steps; step++) {
         part->times[step] = series->times[first + step] - from;
     }
     part->times[steps] = to - from;
     memcpy(part->rates, rate_series_row(series, first),
            (size_t)part->moments * series->width * sizeof *part->rates);
-    part->begins = series->begins;
-    part->day = series->day;
-    part->has_date = series->has_date;
-    part->utc_offset = series->utc_offset;
     rate_series_shift(part, from);
     return part;
 }

@@ -30,6 +30,9 @@ RateSeries *rate_series_new(int32_t moments, const int32_t *first, int32_t topic
 RateSeries *rate_series_ref(RateSeries *series);
 void rate_series_unref(RateSeries *series);
 
+/* All zero, but with the same partitions and the same start. */
+RateSeries *rate_series_like(const RateSeries *series, int32_t moments);
+
 /* The part from `from` to `to`, in seconds, which must overlap the series. It has no labels. */
 RateSeries *rate_series_excerpt(const RateSeries *series, double from, double to);
 

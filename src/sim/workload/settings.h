@@ -49,7 +49,10 @@ typedef struct {
     int by_pattern;
     int on_close;
     ScalerPolicy scaler;
-    const char *unmodelled; /* The scaler's keys that a replay leaves out, or NULL. Interned. */
+    /* The parts of the scaler that a replay leaves out, and those of them that could change its
+     * number of pods. Each is interned, or NULL. */
+    const char *unmodelled;
+    const char *decisive;
 } Settings;
 
 /* What a consumer's CloseOptions ask for. */

@@ -46,13 +46,14 @@ typedef struct {
     int32_t replicas;
 
     bool has_traffic;
-    Traffic traffic;      /* Over all partitions; the topics' own is added to it. */
-    double rate_error;    /* How far off the loads that an assignor is given may be, as a share. */
-    bool has_throughput;  /* Some topic has its own. */
-    char *traffic_digest; /* Of the file that the traffic came from, or NULL. */
-    RateSeries *series;   /* If that file has several moments; or NULL. */
-    char *traffic_moment; /* The busiest of them, whose rates the topics list; or NULL. */
-    GPtrArray *notes;     /* Sentences for the user about how that file was read. */
+    Traffic traffic;     /* Over all partitions; the topics' own is added to it. */
+    double rate_error;   /* How far off the loads that an assignor is given may be, as a share. */
+    bool has_throughput; /* Some topic has its own. */
+    const char *traffic_yaml; /* For traffic over time, the `traffic` that gives it. Interned. */
+    char *traffic_digest;     /* Of the file that the traffic came from, or NULL. */
+    RateSeries *series;       /* If that file has several moments; or NULL. */
+    char *traffic_moment;     /* The busiest of them, whose rates the topics list; or NULL. */
+    GPtrArray *notes;         /* Sentences for the user about how that file was read. */
     RateSeries *curve; /* In place of a series: one share of `traffic` for each moment; or NULL. */
 } Shape;
 

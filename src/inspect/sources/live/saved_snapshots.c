@@ -253,6 +253,18 @@ static bool read_offsets(const SavedGroup *group, Field committed, GError **erro
     return check_optional_object(committed, error);
 }
 
+/* A time in another unit would make every rate wrong by a factor of a thousand or more. */
+static bool check_time(Field time, GError **error)
+{
+    double value = json_number_value(time.value);
+    bool is_seconds = value >= 1e9 && value < 1e11; /* As milliseconds, these are before 1974. */
+    if (is_seconds || value >= 1e14) {
+        return field_fail(time, error, "expected milliseconds since 1970, but this looks like %s",
+                          is_seconds ? "seconds" : "a finer unit");
+    }
+    return json_is_number(time.value) || field_fail(time, error, "expected milliseconds");
+}
+
 static bool read_group(SavedGroup *group, Field field, GError **error)
 {
     const char *unread = NULL;
@@ -260,8 +272,7 @@ static bool read_group(SavedGroup *group, Field field, GError **error)
     group->time = json_number_value(time.value) / 1000;
     group->log_ends = field_key(&field, "log_ends");
     if (!field_object(field, error) || !field_object(group->log_ends, error) ||
-        !(json_is_number(time.value) || field_fail(time, error, "expected milliseconds")) ||
-        !(group->offsets = add_listing(group, FORM_OFFSETS, error)) ||
+        !check_time(time, error) || !(group->offsets = add_listing(group, FORM_OFFSETS, error)) ||
         !read_optional_text(group->paste, &field, "unread", &unread, error)) {
         return false;
     }

@@ -17,6 +17,9 @@ final class LoadsFile {
     // A leading apostrophe keeps a spreadsheet from running a name such as -a as a formula.
     private static final Pattern ROW = Pattern.compile(
             "'?([\\w.-]+),(\\d{1,9}),((?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d{1,2})?)");
+    // A spreadsheet's total or subtotal names no partition.
+    private static final Pattern TOTAL = Pattern.compile(
+            "(?i)(?:,*(?:[\\w.-]+[ ,])?(?:(?:sub)?total|sum):?,+[^,]*|(?:grand |sub)?total:?,.*)");
     private static final Pattern SEPARATOR = Pattern.compile("[ \"]*[,;\\t][ \"]*");
     private static final Pattern MARGINS = Pattern.compile("^[\\s\"\\x{FEFF}]+|[\\s\",;]+$");
 
@@ -25,17 +28,22 @@ final class LoadsFile {
     private LoadsFile() {
     }
 
-    /** Throws an exception that names the first line that is not a row, a header or a comment. */
+    /** Throws an exception that names the first line that is not a row, a header, a total or a comment. */
     static LoadsFile read(Path path) throws IOException {
         LoadsFile file = new LoadsFile();
         List<String> lines = Files.readAllLines(path);
         for (int index = 0; index < lines.size(); index++) {
             String line = SEPARATOR.matcher(MARGINS.matcher(lines.get(index)).replaceAll("")).replaceAll(",");
-            if (!line.isEmpty() && !line.startsWith("#") && !HEADER.matcher(line).matches()) {
+            if (!line.isEmpty() && !line.startsWith("#") && !HEADER.matcher(line).matches() && !isTotal(line)) {
                 file.addRow(line, index + 1);
             }
         }
         return file;
+    }
+
+    /** A topic may be called "total", so a whole row is never taken for one. */
+    private static boolean isTotal(String line) {
+        return TOTAL.matcher(line).matches() && !ROW.matcher(line).matches();
     }
 
     private void addRow(String line, int number) throws IOException {

@@ -76,6 +76,14 @@ class WeightedAssignorTest {
         assertArrayEquals(new double[] {1, 2, 3, 8, 4}, LoadsFile.read(write(saved)).loadsOf(group));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Total,,6", "Grand Total,,6", "x Total,,6", "x,Total,6", ",Total,6", "Total,6", "TOTAL:;3;6"})
+    void aSpreadsheetsTotalIsPassedOver(String total) throws IOException {
+        Group group = new TestGroup().topic("x", 3).member("a", "x").asGroup();
+
+        assertArrayEquals(new double[] {1, 2, 3}, LoadsFile.read(write("x,0,1\nx,1,2\nx,2,3\n" + total)).loadsOf(group));
+    }
+
     @Test
     void joinedTopicsStayTogetherAsTheGroupGrows() throws IOException {
         Random random = new Random(1);
