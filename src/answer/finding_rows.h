@@ -98,6 +98,15 @@ KIND(KIND_NO_DEPLOYABLE_ASSIGNOR, "no-deployable-assignor", SHOWN_IN_LIST, GIVEN
 KIND(KIND_NO_REMEDY, "no-remedy", SHOWN_IN_LIST, GIVEN_BY_RUN, "Nothing that was tried holds.")
 KIND(KIND_BREAKS_JOINS, "breaks-joins", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
      "The advised assignor or growth parts topics of equal size, which a join needs together.")
+KIND(KIND_DELAY_MISSED, "delay-missed", SHOWN_WITH_ADVICE, GIVEN_BY_RUN,
+     "In some event, records wait longer than `delay_target_s` with every setup that was tried.")
+KIND(KIND_P99_MISSED, "p99-missed", SHOWN_WITH_ADVICE, GIVEN_BY_RUN,
+     "No setup that was tried meets `p99_target_s`.")
+KIND(KIND_OUTAGE, "outage", SHOWN_WITH_ADVICE, GIVEN_BY_RUN,
+     "The time to catch up after an `outage`; a problem if retention deletes records meanwhile.")
+KIND(KIND_SCALING_CEILING, "scaling-ceiling", SHOWN_WITH_ADVICE, GIVEN_BY_RUN,
+     "The most that the group can do, by `measured_throughput`; a problem if the traffic needs "
+     "more.")
 KIND(KIND_STOPGAP, "stopgap", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
      "Today's setup falls behind, and a smaller change than the advised one would stop that now.")
 KIND(KIND_TRADE_OFF, "trade-off", SHOWN_AS_ALTERNATIVE, GIVEN_BY_RUN,
@@ -119,19 +128,24 @@ KIND(KIND_ADVICE_NOT_STORED, "advice-not-stored", SHOWN_WITH_ADVICE, GIVEN_BY_RU
 
 /* Autoscaling. */
 KIND(KIND_BETTER_POLICY, "better-policy", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
-     "This scaler meets the target and passes every stress that today's policy does, which misses the target or is clearly dearer.")
+     "This scaler meets the target and passes every stress that today's policy does, which misses "
+     "the target or is clearly dearer.")
 KIND(KIND_FIXED_COUNT_WINS, "fixed-count-wins", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "The same for a fixed number of pods, which no scaler clearly beats.")
 KIND(KIND_POLICY_HOLDS, "policy-holds", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
-     "Today's policy meets the target, and nothing that passes the same stresses is clearly cheaper.")
+     "Today's policy meets the target, and nothing that passes the same stresses is clearly "
+     "cheaper.")
 KIND(KIND_NO_POLICY, "no-policy", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "Not even a pod for every partition meets the delay target.")
 KIND(KIND_NO_DELAY_TARGET, "no-delay-target", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
-     "The config has no `delay_target_s`, so only today's policy was replayed. It is a problem if a record waits over 10 minutes.")
+     "The config has no `delay_target_s`, so only today's policy was replayed. It is a problem if "
+     "a record waits over 10 minutes.")
 KIND(KIND_NO_COST_VERDICT, "no-cost-verdict", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
-     "A part of the scaler that could change its number of pods is not modelled, so no cost is given and no policy sought.")
+     "A part of the scaler that could change its number of pods is not modelled, so no cost is "
+     "given and no policy sought.")
 KIND(KIND_ALWAYS_AT_MAXIMUM, "always-at-maximum", SHOWN_IN_LIST, GIVEN_BY_RUN,
-     "Today's scaler averages over 90% of the most pods that it can ask for, which the traffic does not fill.")
+     "Today's scaler averages over 90% of the most pods that it can ask for, which the traffic "
+     "does not fill.")
 KIND(KIND_MISSES_IN_INCIDENT, "misses-in-incident", SHOWN_IN_LIST, GIVEN_BY_RUN,
      "The answer misses the delay target in an event that the config lists during its replay.")
 KIND(KIND_FLAPPING, "flapping", SHOWN_IN_LIST, GIVEN_BY_RUN,
@@ -144,7 +158,8 @@ KIND(KIND_LITTLE_HEADROOM, "little-headroom", SHOWN_IN_LIST, GIVEN_BY_RUN,
 KIND(KIND_USELESS_COUNTS, "useless-counts", SHOWN_AS_BACKGROUND, GIVEN_BY_RUN,
      "At these counts, the busiest member at the peak is not 2% better off than with fewer pods.")
 KIND(KIND_SCALER_NOT_MODELLED, "scaler-not-modelled", SHOWN_AS_BACKGROUND, GIVEN_BY_RUN,
-     "The replay leaves out these keys of the scaler, which do not change its decisions on an ordinary day.")
+     "The replay leaves out these keys of the scaler, which do not change its decisions on an "
+     "ordinary day.")
 
 /* The other causes that inspect names. */
 KIND(KIND_HEALTHY, "healthy", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE, "There is no backlog.")

@@ -122,16 +122,32 @@ static Style grey_in_turn(int number)
     return style;
 }
 
+/* The grey that is as light as the colour. Interned. */
+static const char *shade_of(const char *colour)
+{
+    guint64 rgb = g_ascii_strtoull(colour + 1, NULL, 16);
+    int level = (int)(0.3 * (double)(rgb >> 16) + 0.59 * (double)(rgb >> 8 & 255) +
+                      0.11 * (double)(rgb & 255));
+    g_autofree char *shade = g_strdup_printf("#%02X%02X%02X", level, level, level);
+    return g_intern_string(shade);
+}
+
 void chart_make_grey(Chart *chart)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     chart->grey = true;
+    for (guint g = 0; g < chart->grades->len; g++) {
+        Series *grade = chart->grades->pdata[g];
+        grade->style.colour = shade_of(grade->style.colour);
+    }
     for (guint p = 0; p < chart->panels->len; p++) {
         const Panel *panel = chart->panels->pdata[p];
         for (guint s = 0; s < panel->series->len; s++) {
             Series *series = panel->series->pdata[s];
             guint number = names->len;
-            if (series->style.guide || series->style.marker == MARKER_NONE) {
+            if (series->style.guide || series->style.marker == MARKER_NONE ||
+                series->style.only_markers) {
+                series->style.colour = shade_of(series->style.colour);
                 continue;
             }
             if (!g_ptr_array_find_with_equal_func(names, series->name, g_str_equal, &number)) {

@@ -27,7 +27,8 @@ typedef struct {
     Marker marker;
     int variant; /* 0 is a solid line with filled markers; the others are dashed and hollow. */
     int pattern; /* gnuplot's fill pattern for a bar or a box; 0 is solid. */
-    bool guide;  /* A broad pale line under the others, for a yardstick such as moved_min. */
+    bool only_markers; /* No line joins its points. */
+    bool guide;        /* A broad pale line under the others, for a yardstick such as moved_min. */
 } Style;
 
 extern const Style GUIDE_STYLE;

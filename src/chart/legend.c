@@ -70,7 +70,9 @@ static void write_entry(GnuplotScript *script, const Legend *legend, LegendKind 
                     "noclip %s\n",
                     x, y + 5, x + legend->sample, y - 5, fill);
     } else {
-        gnuplot_rule(script, x, y, legend->sample, series->style);
+        if (!series->style.only_markers) {
+            gnuplot_rule(script, x, y, legend->sample, series->style);
+        }
         gnuplot_marker(script, x + legend->sample / 2, y, series->style);
     }
     g_autofree char *label = series_label(series);

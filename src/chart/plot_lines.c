@@ -283,7 +283,7 @@ static void write_layer(const Plot *plot, Layer layer, const Stretch *stretch)
     Layer whole_line = style.guide ? LAYER_GUIDE : stripe.rank > 0 ? LAYER_FOLLOWER : LAYER_LINE;
     if (layer == LAYER_BAND && stretch->has_band) {
         write_band(plot, stretch);
-    } else if (layer == whole_line) {
+    } else if (layer == whole_line && !style.only_markers) {
         g_autofree char *line = gnuplot_line_options(style);
         gnuplot_layer(script, stretch->rows, "using %s:4 with %s %s", stretch->x, with, line);
     } else if (layer == LAYER_LINE && stripe.rank > 0 && !script->chart->grey) {

@@ -172,22 +172,26 @@ static Config *read_config(const ExplainFlags *flags, GError **error)
                : NULL;
 }
 
-/* The name may be as runs.csv has it, guarded against spreadsheets. */
-static bool keep_named_shape(Config *config, const char *name, GError **error)
+/* Returns the config with only that shape. The name may be as runs.csv has it, guarded against
+ * spreadsheets. */
+static Config *keep_named_shape(Config *config, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < config->shapes->len; i++) {
         const Shape *shape = config->shapes->pdata[i];
         if (strcmp(shape->name, name) == 0 || strcmp(shape->name, csv_plain_text(name)) == 0) {
+            Config *group = (Config *)config_group(config, i);
+            group->first_seed = config->first_seed;
             g_ptr_array_set_size(config->shapes, (int)i + 1);
             g_ptr_array_remove_range(config->shapes, 0, i);
-            return true;
+            return group;
         }
         g_ptr_array_add(names, shape->name);
     }
     g_ptr_array_add(names, NULL);
     Node flag = node_from_flag("--shape", name);
-    return node_fail_unknown(&flag, "shape", name, (const char *const *)names->pdata, error);
+    (void)node_fail_unknown(&flag, "shape", name, (const char *const *)names->pdata, error);
+    return NULL;
 }
 
 static bool check_one_cell(const Config *config, GError **error)
@@ -290,8 +294,12 @@ bool command_explain(char **arguments, GError **error)
     if (!parse_flags(arguments, &flags, error) || !check_flags(&flags, error)) {
         return false;
     }
-    g_autoptr(Config) config = read_config(&flags, error);
-    return config && (!flags.shape || keep_named_shape(config, flags.shape, error)) &&
+    g_autoptr(Config) whole = read_config(&flags, error);
+    const char *name = whole && !flags.shape && whole->shapes->len == 1
+                           ? ((const Shape *)whole->shapes->pdata[0])->name
+                           : flags.shape;
+    Config *config = whole && name ? keep_named_shape(whole, name, error) : whole;
+    return config &&
            (!names_settings(&flags) || keep_named_settings(config, flags.axes[SETTINGS], error)) &&
            check_one_cell(config, error) && explain(config, &flags, error);
 }

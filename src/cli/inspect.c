@@ -210,7 +210,7 @@ static bool write_results(const GPtrArray *diagnoses, bool json, const char *con
 /* The paths go to stderr, so that stdout holds only the diagnosis, in whichever form. */
 static bool write_folder(const GPtrArray *diagnoses, const InspectFlags *flags, GError **error)
 {
-    ReportOptions options = {flags->no_charts, flags->png, flags->pdf};
+    ReportOptions options = {flags->no_charts, flags->png, .pdf = flags->pdf};
     fflush(stdout);
     return !flags->folder ||
            diagnoses_write_folder(diagnoses, flags->folder, &options, stderr, error);

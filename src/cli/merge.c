@@ -42,8 +42,8 @@ bool command_merge(char **arguments, GError **error)
         merge ? results_folder_open(folder, OUTPUT_WHOLE, error) : NULL;
     int64_t counts[RUN_STATUS_COUNT] = {0};
     if (!output || !merge_write(merge, output, counts, error) ||
-        !stage_review_and_report(output->stage, output, &(ReportOptions){no_charts, png, pdf},
-                                 stdout, error)) {
+        !stage_review_and_report(output->stage, output,
+                                 &(ReportOptions){no_charts, png, .pdf = pdf}, stdout, error)) {
         return false;
     }
     print_failures(counts);

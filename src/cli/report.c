@@ -5,10 +5,8 @@
 
 bool command_report(char **arguments, GError **error)
 {
-    gboolean no_charts = FALSE;
-    gboolean png = FALSE;
-    gboolean pdf = FALSE;
-    const GOptionEntry options[] = {CHART_OPTION_ENTRIES(no_charts, png, pdf), {0}};
+    ReportFlags flags = {0};
+    const GOptionEntry options[] = {REPORT_OPTION_ENTRIES(flags), {0}};
     const Usage usage = {.operands = "DIR",
                          .min_operands = 1,
                          .max_operands = 1,
@@ -16,8 +14,9 @@ bool command_report(char **arguments, GError **error)
                          .example = "assignbench report out/quickstart --png",
                          .options = options};
     g_auto(GStrv) operands = parse_command_line(arguments, &usage, error);
-    g_autoptr(OutputFolder) output =
-        operands ? results_folder_open(operands[0], OUTPUT_REPORT, error) : NULL;
-    return output && stage_review_and_report(output->folder, output,
-                                             &(ReportOptions){no_charts, png, pdf}, stdout, error);
+    ReportOptions report;
+    g_autoptr(OutputFolder) output = operands && report_flags_read(&flags, &report, error)
+                                         ? results_folder_open(operands[0], OUTPUT_REPORT, error)
+                                         : NULL;
+    return output && stage_review_and_report(output->folder, output, &report, stdout, error);
 }

@@ -23,9 +23,8 @@ typedef struct {
     gboolean resume;
     gboolean dry_run;
     gboolean timing;
-    gboolean no_charts;
-    gboolean png;
-    gboolean pdf;
+    ReportFlags charts;
+    ReportOptions report;
     CallOptions calls;
 } RunFlags;
 
@@ -58,7 +57,7 @@ static GStrv parse_flags(char **arguments, RunFlags *flags, GError **error)
          "Name these results, as with a commit", "TEXT"},
         CALL_OPTION_ENTRIES(flags->calls),
         EXTERNAL_OPTION(&flags->calls.externals),
-        CHART_OPTION_ENTRIES(flags->no_charts, flags->png, flags->pdf),
+        REPORT_OPTION_ENTRIES(flags->charts),
         {0}};
     const Usage usage = {.operands = "CONFIG",
                          .min_operands = 1,
@@ -193,14 +192,13 @@ static bool sweep_into(OutputFolder *output, const RunFlags *flags, const Config
         shard_census(config, options->shard, &census);
     }
     int64_t counts[RUN_STATUS_COUNT] = {0};
-    const ReportOptions report = {flags->no_charts, flags->png, flags->pdf};
     advise_on_interrupt(true);
     bool done = sweep_folder_fill(output, manifest, config, &census, options, counts, error) &&
                 (options->shard.index > 1 || stage_advise(config, options, output->stage, error)) &&
                 sweep_folder_seal(output, manifest, error) &&
-                (options->shard.count > 0
-                     ? publish_shard(output, options->shard, error)
-                     : stage_review_and_report(output->stage, output, &report, stdout, error));
+                (options->shard.count > 0 ? publish_shard(output, options->shard, error)
+                                          : stage_review_and_report(output->stage, output,
+                                                                    &flags->report, stdout, error));
     advise_on_interrupt(false);
     if (done) {
         print_failures(counts);
@@ -216,7 +214,8 @@ bool command_run(char **arguments, GError **error)
     g_auto(RunFlags) flags = {0};
     g_auto(GStrv) operands = parse_flags(arguments, &flags, error);
     SweepOptions options;
-    g_autoptr(Config) config = operands && choose_options(&flags, &options, error)
+    g_autoptr(Config) config = operands && report_flags_read(&flags.charts, &flags.report, error) &&
+                                       choose_options(&flags, &options, error)
                                    ? config_read_named(operands[0], NULL, error)
                                    : NULL;
     if (config && options.careful_timing) {

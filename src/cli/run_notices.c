@@ -54,6 +54,9 @@ void print_missing_for_capacity(const Config *config)
                        settings->name);
         }
     }
+    for (guint i = 0; i < config->idle_keys->len; i++) {
+        text_print(stderr, "assignbench: %s\n", (const char *)config->idle_keys->pdata[i]);
+    }
     if (has_traffic != has_throughput) {
         fflush(stdout);
         fprintf(stderr, "assignbench: for a recommended number of consumers, add %s\n",

@@ -1,5 +1,6 @@
 #include "cli/stages.h"
 
+#include "config/plot_spec.h"
 #include "io/files.h"
 #include "results/growth.h"
 #include "results/timeline.h"
@@ -61,4 +62,13 @@ bool stage_review_and_report(const char *folder, OutputFolder *output, const Rep
     g_autoptr(Review) review = review_new(table, manifest, advices, policies);
     return report_write(&(ReviewedSweep){folder, review, capacity, timelines}, output, options, out,
                         error);
+}
+
+bool report_flags_read(ReportFlags *flags, ReportOptions *options, GError **error)
+{
+    g_autofree char *size = g_steal_pointer(&flags->size);
+    g_autoptr(PlotSpec) spec = plot_spec_new("", FOR_CHARTS);
+    bool read = !size || plot_spec_set(spec, "size", size, NULL, error);
+    *options = (ReportOptions){flags->no_charts, flags->png, flags->pdf, spec->size, flags->grey};
+    return read;
 }

@@ -14,4 +14,24 @@ bool stage_advise(const Config *config, const SweepOptions *options, const char 
 bool stage_review_and_report(const char *folder, OutputFolder *output, const ReportOptions *options,
                              FILE *out, GError **error);
 
+/* The options of the commands that draw a sweep's report. */
+typedef struct {
+    gboolean no_charts;
+    gboolean png;
+    gboolean pdf;
+    gboolean grey;
+    char *size;
+} ReportFlags;
+
+/* clang-format off */
+#define REPORT_OPTION_ENTRIES(flags) \
+    CHART_OPTION_ENTRIES((flags).no_charts, (flags).png, (flags).pdf), \
+    {"size", 0, 0, G_OPTION_ARG_STRING, &(flags).size, \
+     "Draw the charts of capacity at this size on paper, such as 85x60mm", "WxHmm"}, \
+    {"grey", 0, 0, G_OPTION_ARG_NONE, &(flags).grey, "Draw them with no colour", NULL}
+/* clang-format on */
+
+/* Frees what the flags hold. */
+bool report_flags_read(ReportFlags *flags, ReportOptions *options, GError **error);
+
 #endif

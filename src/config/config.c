@@ -16,8 +16,11 @@ Config *config_new(const char *path, const char *text)
         .settings = g_array_new(FALSE, FALSE, sizeof(Settings)),
         .assignors = g_array_new(FALSE, FALSE, sizeof(AssignorSpec)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
-        .shape_currents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .cost_cv = 1,
+        .groups = g_ptr_array_new_with_free_func((GDestroyNotify)config_free),
+        .family_starts = g_array_new(FALSE, TRUE, sizeof(double)),
         .notes = g_ptr_array_new_with_free_func(g_free),
+        .idle_keys = g_ptr_array_new_with_free_func(g_free),
         .prices.currency = "",
     };
     return config;
@@ -36,8 +39,10 @@ void config_free(Config *config)
     g_array_unref(config->settings);
     g_array_unref(config->assignors);
     g_array_unref(config->events);
-    g_hash_table_unref(config->shape_currents);
+    g_ptr_array_unref(config->groups);
+    g_array_unref(config->family_starts);
     g_ptr_array_unref(config->notes);
+    g_ptr_array_unref(config->idle_keys);
     g_free(config);
 }
 
@@ -51,16 +56,65 @@ char *config_name(const Config *config)
     return name;
 }
 
-const Current *config_current(const Config *config, const Shape *shape)
+Config *config_add_group(Config *config)
 {
-    const Current *own = g_hash_table_lookup(config->shape_currents, shape->name);
-    return own ? own : &config->current;
+    Config *group = config_new(config->path, NULL);
+    g_ptr_array_set_free_func(group->shapes, NULL);
+    g_ptr_array_add(group->shapes, config->shapes->pdata[config->groups->len]);
+    g_ptr_array_add(config->groups, group);
+    return group;
 }
 
-void config_set_current(Config *config, const Shape *shape, Current current)
+static int compare_counts(const void *left, const void *right)
 {
-    g_hash_table_insert(config->shape_currents, g_strdup(shape->name),
-                        g_memdup2(&current, sizeof current));
+    return *(const int32_t *)left - *(const int32_t *)right;
+}
+
+void config_join_groups(Config *config)
+{
+    g_array_set_size(config->consumers, 0);
+    g_array_set_size(config->assignors, 0);
+    g_array_set_size(config->family_starts, 1);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    double families = 0;
+    for (guint g = 0; g < config->groups->len; g++) {
+        const Config *group = config->groups->pdata[g];
+        for (guint i = 0; i < group->consumers->len; i++) {
+            int32_t count = g_array_index(group->consumers, int32_t, i);
+            g_array_append_vals(config->consumers, &count,
+                                g_hash_table_add(counts, GINT_TO_POINTER(count)));
+        }
+        for (guint i = 0; i < group->assignors->len; i++) {
+            assignor_specs_add(
+                config->assignors,
+                descriptor_of(g_array_index(group->assignors, AssignorSpec, i).label));
+        }
+        families += config_family_count(group);
+        g_array_append_val(config->family_starts, families);
+    }
+    g_array_sort(config->consumers, compare_counts);
+}
+
+double config_family_count(const Config *config)
+{
+    if (config->groups->len > 0) {
+        return g_array_index(config->family_starts, double, config->groups->len);
+    }
+    return (double)config->shapes->len * MAX(1, config->topic_sizes->len) *
+           MAX(1, config->traffic_scales->len) * config->consumers->len * config->memberships->len *
+           MAX(1, config->settings->len) * config->assignors->len;
+}
+
+const Event *config_outage(const Config *config)
+{
+    const Event *longest = NULL;
+    for (guint i = 0; i < config->events->len; i++) {
+        const Event *event = &g_array_index(config->events, Event, i);
+        if (event_outage_s(event) > event_outage_s(longest)) {
+            longest = event;
+        }
+    }
+    return longest;
 }
 
 const Event *config_replay(const Config *config)

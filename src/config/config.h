@@ -31,7 +31,7 @@ typedef enum {
     JOINS_FALSE,
 } Joins;
 
-typedef struct {
+typedef struct Config {
     char *path;
     char *text;
     char *title;
@@ -56,10 +56,17 @@ typedef struct {
     double target_utilisation;
     int32_t concurrency; /* For shapes without listeners; see shape_worker_size(). */
     double delay_target; /* Seconds; 0 when not given. */
+    double p99_target;   /* The same. */
+    double cost_cv;
     Current current;
-    GHashTable *shape_currents; /* The Currents of the shapes that have their own, by name. */
+    /* If any shape has a `client`, `current` or the like of its own: for each shape, a Config that
+     * borrows just that one. Otherwise it is empty. The counts and the assignors above are then
+     * those of all the groups together. */
+    GPtrArray *groups;
+    GArray *family_starts; /* Doubles: the families before each group, and then all of them. */
     Prices prices;
-    GPtrArray *notes; /* Sentences on what was taken from files of settings. */
+    GPtrArray *notes;     /* Sentences on what was taken from files of settings. */
+    GPtrArray *idle_keys; /* One for each key that was given and has no effect. */
 } Config;
 
 static inline bool config_has_throughput(const Config *config, const Shape *shape)
@@ -67,9 +74,24 @@ static inline bool config_has_throughput(const Config *config, const Shape *shap
     return config->throughput > 0 || shape->has_throughput;
 }
 
-/* The shape's own `current`, or else the config's. */
-const Current *config_current(const Config *config, const Shape *shape);
-void config_set_current(Config *config, const Shape *shape, Current current);
+/* What applies to the shape at that position: its own group's config, or else this one. */
+static inline const Config *config_group(const Config *config, guint shape)
+{
+    return config->groups->len > 0 ? config->groups->pdata[shape] : config;
+}
+
+/* Appends a group for the next shape that has none, with empty axes, and returns it. */
+Config *config_add_group(Config *config);
+
+/* Sets the counts, the assignors and `family_starts` from the groups. */
+void config_join_groups(Config *config);
+
+/* The families of its grid (grid.h). A double, since an unchecked config's may not fit in an
+ * integer. */
+double config_family_count(const Config *config);
+
+/* The event that ends in the longest outage, or NULL. */
+const Event *config_outage(const Config *config);
 
 /* The config's first event that is a replay, or NULL. */
 const Event *config_replay(const Config *config);

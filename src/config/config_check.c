@@ -2,6 +2,7 @@
 #include "config/config_parts.h"
 #include "config/grid.h"
 #include "config/shapes/shape_traffic.h"
+#include "io/words.h"
 
 enum {
     MAX_SUBSCRIBED_TOPICS = 100000000, /* Distinct subscriptions times topics. */
@@ -118,7 +119,7 @@ static bool check_largest_group(const Scenario *scenario, const Event *event, co
 /* Checks the size of the whole sweep, before anything of that size is allocated. */
 static bool check_limits(const Config *config, const Node *root, GError **error)
 {
-    double runs = grid_family_count(config) * config->events->len * (double)config->seed_count;
+    double runs = config_family_count(config) * config->events->len * (double)config->seed_count;
     if (runs > MAX_RUNS) {
         return node_fail(node_nearest(root, "seeds"), error,
                          "the sweep has %.0f runs; the limit is %d", runs, MAX_RUNS);
@@ -220,4 +221,76 @@ bool config_check(Config *config, const Node *root, GError **error)
 {
     return check_clock(config, root, error) && check_limits(config, root, error) &&
            check_replay(config, root, error);
+}
+
+/* What the shapes give the other keys to act on. */
+typedef struct {
+    bool load; /* Traffic and throughput. */
+    bool racks;
+    bool record_bytes;
+    bool retention;
+} Given;
+
+static Given survey_shapes(const Config *config)
+{
+    Given given = {0};
+    for (guint s = 0; s < config->shapes->len; s++) {
+        const Shape *shape = config->shapes->pdata[s];
+        given.load |= shape->has_traffic && config_has_throughput(config, shape);
+        given.racks |= shape->rack_count > 0;
+        for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+            given.record_bytes |= shape_topic(shape, t)->record_bytes > 0;
+            given.retention |= shape_topic(shape, t)->retention_h > 0;
+        }
+    }
+    return given;
+}
+
+static bool changes_assignor(const Config *config)
+{
+    bool changes = false;
+    for (guint e = 0; e < config->events->len; e++) {
+        changes |= event_changes_assignor(grid_event(config, e));
+    }
+    return changes;
+}
+
+bool config_check_goals(Config *config, const Node *root, GError **error)
+{
+    Given given = survey_shapes(config);
+    const char *no_advice = !given.load             ? "it needs a shape with traffic and throughput"
+                            : config_replay(config) ? "a config with replay gets no capacity advice"
+                            : changes_assignor(config)
+                                ? "a config with a switch gets no capacity advice"
+                                : NULL;
+    if (config->p99_target > 0 && no_advice) {
+        return node_fail(node_nearest(root, "p99_target_s"), error, "this cannot be judged: %s",
+                         no_advice);
+    }
+    const struct {
+        const char *key;
+        bool is_given;
+        const char *why_idle;
+    } keys[] = {
+        {"target_utilisation", node_get(root, "target_utilisation"), no_advice},
+        {"cost_cv", node_get(root, "cost_cv"), given.load ? NULL : no_advice},
+        {"prices", node_get(root, "prices"), config_replay(config) ? NULL : no_advice},
+        {"delay_target_s", config->delay_target > 0,
+         !given.load ? no_advice
+         : config->settings->len == 0
+             ? "only the clock can judge it, and that cannot run this config"
+             : NULL},
+        {"prices.cross_zone_gb", config->prices.cross_zone_gb > 0,
+         given.racks && given.record_bytes ? NULL : "it needs a shape with racks and record_bytes"},
+        {"record_bytes", given.record_bytes, given.racks ? NULL : "it needs racks"},
+        {"retention_h", given.retention,
+         no_advice || config->settings->len > 0 ? no_advice
+                                                : "it needs an event such as outage:7200"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (keys[i].is_given && keys[i].why_idle) {
+            words_add(config->idle_keys, "%s has no effect: %s", keys[i].key, keys[i].why_idle);
+        }
+    }
+    return true;
 }

@@ -131,8 +131,9 @@ static void add_present_traffic(GArray *scales)
     }
 }
 
-static bool read_current(const Node *node, Config *config, Current *current, GError **error)
+bool config_read_current(const Node *node, Config *config, GError **error)
 {
+    Current *current = &config->current;
     add_present_traffic(config->traffic_scales);
     return node_check_keys(
                node, (const char *[]){"consumers", "assignor", "membership", "settings", NULL},
@@ -141,25 +142,4 @@ static bool read_current(const Node *node, Config *config, Current *current, GEr
            read_assignor(node, config, current, error) &&
            read_membership(node, config, current, error) &&
            read_settings(node, config, current, error);
-}
-
-bool config_read_currents(const Node *root, bool of_shapes_too, Config *config, GError **error)
-{
-    const Node *common = node_get(root, "current");
-    if (common && !read_current(common, config, &config->current, error)) {
-        return false;
-    }
-    for (guint s = 0; of_shapes_too && s < config->shapes->len; s++) {
-        const Shape *shape = config->shapes->pdata[s];
-        const Node *keys = config_find_shape(node_get(root, "shapes"), shape->name);
-        const Node *own = keys ? node_get(keys, "current") : NULL;
-        Current current = {0};
-        if (own && !read_current(own, config, &current, error)) {
-            return false;
-        }
-        if (own) {
-            config_set_current(config, shape, current);
-        }
-    }
-    return true;
 }

@@ -16,11 +16,15 @@ bool config_read_settings(const Node *node, Config *config, GError **error);
 /* Appends one set under that name. */
 bool config_read_named_settings(const Node *node, const char *name, Config *config, GError **error);
 
-/* Reads `current`, which is today's deployment, and each shape's own if the shapes are the file's.
- * Read the axes first: any of today's values that an axis lacks is added to it. */
-bool config_read_currents(const Node *root, bool of_shapes_too, Config *config, GError **error);
+/* Reads `current`, which is today's deployment. Read the axes first: any of today's values that an
+ * axis lacks is added to it. */
+bool config_read_current(const Node *node, Config *config, GError **error);
 
 /* Checks the keys against each other, once all have been read. `root` gives the line to name. */
 bool config_check(Config *config, const Node *root, GError **error);
+
+/* Refuses a goal that nothing in the config could be held against, and notes other keys that have
+ * no effect. */
+bool config_check_goals(Config *config, const Node *root, GError **error);
 
 #endif

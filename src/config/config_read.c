@@ -1,4 +1,5 @@
 /* Reading a config's YAML: the table of its top-level keys, with a reader for each. */
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 #include "config/config.h"
@@ -17,6 +18,7 @@
 enum {
     MAX_TRAFFIC_SCALES = 1000,
     MAX_EVENTS = 1000,
+    MAX_COST_CV = 10,
 };
 
 static bool read_title(const Node *node, Config *config, GError **error)
@@ -97,7 +99,7 @@ static bool read_traffic_scale(const Node *node, const char *text, void *data, G
 
 static bool read_traffic_scales(const Node *node, Config *config, GError **error)
 {
-    bool any_traffic = false;
+    bool any_traffic = !config->text; /* A group leaves this check to the whole config. */
     for (guint i = 0; i < config->shapes->len; i++) {
         any_traffic |= ((const Shape *)config->shapes->pdata[i])->has_traffic;
     }
@@ -207,6 +209,16 @@ static bool read_delay_target(const Node *node, Config *config, GError **error)
     return value_positive(node, node->text, 1e9, &config->delay_target, error);
 }
 
+static bool read_p99_target(const Node *node, Config *config, GError **error)
+{
+    return value_positive(node, node->text, 1e9, &config->p99_target, error);
+}
+
+static bool read_cost_cv(const Node *node, Config *config, GError **error)
+{
+    return value_number(node, node->text, 0, MAX_COST_CV, &config->cost_cv, error);
+}
+
 static bool read_concurrency(const Node *node, Config *config, GError **error)
 {
     return value_count(node, node->text, AB_MAX_MEMBERS, &config->concurrency, error);
@@ -263,15 +275,31 @@ static const ConfigKey KEYS[] = {
     {"throughput", read_throughput, NULL, NULL},
     {"target_utilisation", read_target_utilisation, G_STRINGIFY(DEFAULT_TARGET_UTILISATION), NULL},
     {"delay_target_s", read_delay_target, NULL, NULL},
+    {"p99_target_s", read_p99_target, NULL, NULL},
+    {"cost_cv", read_cost_cv, NULL, NULL},
     {"concurrency", read_concurrency, "1", NULL},
     {"prices", read_prices, NULL, NULL},
 };
 
-static const Override *find_override(const char *key, const Node *root, const Override *overrides)
+/* Where a key's value may come from, the strongest first. */
+typedef struct {
+    const Override *overrides;
+    const Node *shape; /* The keys of a group's own shape, or NULL. */
+    const Node *root;
+} Sources;
+
+static const Node *find_given(Sources sources, const char *key)
 {
-    const Node *given = node_get(root, key);
+    const Node *own =
+        sources.shape && g_strv_contains(GROUP_KEYS, key) ? node_get(sources.shape, key) : NULL;
+    return own ? own : node_get(sources.root, key);
+}
+
+static const Override *find_override(Sources sources, const char *key)
+{
+    const Node *given = find_given(sources, key);
     bool sole = given && (given->kind == NODE_TEXT || node_size(given) == 1);
-    for (const Override *override = overrides; override && override->key; override++) {
+    for (const Override *override = sources.overrides; override && override->key; override++) {
         if (override->text && strcmp(override->key, key) == 0 && (override->flag || !sole)) {
             return override;
         }
@@ -281,19 +309,18 @@ static const Override *find_override(const char *key, const Node *root, const Ov
 
 /* Returns the command line's value, or else the file's, or else the default. If there is none,
  * the node's text is NULL. */
-static Node find_value(const ConfigKey *key, const Node *root, const Override *overrides)
+static Node find_value(Sources sources, const ConfigKey *key)
 {
-    const Override *override = find_override(key->name, root, overrides);
+    const Override *override = find_override(sources, key->name);
     if (override) {
         return node_from_flag(override->flag ? override->flag : key->name, override->text);
     }
-    const Node *given = node_get(root, key->name);
+    const Node *given = find_given(sources, key->name);
     return given ? *given : node_from_flag(key->name, key->otherwise);
 }
 
 /* Today's values join the axes, except those that the command line has set. */
-static bool read_current(Config *config, const Node *root, const Override *overrides,
-                         GError **error)
+static bool read_current(Config *config, Sources sources, GError **error)
 {
     const struct {
         const char *key;
@@ -305,10 +332,10 @@ static bool read_current(Config *config, const Node *root, const Override *overr
                 {"assignors", &config->assignors}};
     GArray *kept[G_N_ELEMENTS(axes)] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
-        kept[i] = find_override(axes[i].key, root, overrides) ? g_array_copy(*axes[i].axis) : NULL;
+        kept[i] = find_override(sources, axes[i].key) ? g_array_copy(*axes[i].axis) : NULL;
     }
-    bool read =
-        config_read_currents(root, !find_override("shapes", root, overrides), config, error);
+    const Node *node = find_given(sources, "current");
+    bool read = !node || config_read_current(node, config, error);
     for (size_t i = 0; i < G_N_ELEMENTS(axes); i++) {
         if (kept[i]) {
             g_array_unref(*axes[i].axis);
@@ -320,11 +347,11 @@ static bool read_current(Config *config, const Node *root, const Override *overr
 
 /* Whether a key that was left out is to be filled in from `current`, which gives the counts of
  * consumers to try and the one membership. */
-static bool is_left_to_current(const char *key, const Node *root, const Override *overrides)
+static bool is_left_to_current(Sources sources, const char *key)
 {
     return (g_str_equal(key, "consumers") || g_str_equal(key, "membership")) &&
-           node_get(root, "current") && !node_get(root, key) &&
-           !find_override(key, root, overrides);
+           find_given(sources, "current") && !find_given(sources, key) &&
+           !find_override(sources, key);
 }
 
 static bool can_use(const Config *config, const char *label)
@@ -336,13 +363,16 @@ static bool can_use(const Config *config, const char *label)
                                     descriptor->traits & TRAIT_COPARTITIONS;
 }
 
-static void add_default_assignors(Config *config)
+/* A fleet may have many clients, and should not need the toolchain of each unless it asks. */
+static void add_default_assignors(Config *config, bool avoids_toolchains)
 {
     GArray *specs = config->assignors;
     assignor_specs_add_all(config->client, specs);
     /* One is kept even if it is unusable, so that check_usable() can name it. */
     for (guint i = specs->len; i-- > 0 && specs->len > 1;) {
-        if (!can_use(config, g_array_index(specs, AssignorSpec, i).label)) {
+        const Descriptor *choice = descriptor_of(g_array_index(specs, AssignorSpec, i).label);
+        if (!can_use(config, choice->label) ||
+            (avoids_toolchains && !choice->built_in && !choice->stand_in)) {
             g_array_remove_index(specs, i);
         }
     }
@@ -366,35 +396,137 @@ static bool check_usable(const Config *config, const Node *root, GError **error)
                      "the clock has no model of how Kafka Streams rebalances; remove settings");
 }
 
-static bool read_keys(Config *config, const Node *root, const Override *overrides, GError **error)
+static const Node *keys_of_shape(Sources sources, const Shape *shape)
 {
-    const char *names[G_N_ELEMENTS(KEYS) + 3] = {[G_N_ELEMENTS(KEYS)] = "current", "charts"};
-    for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
-        names[k] = KEYS[k].name;
+    return find_override(sources, "shapes")
+               ? NULL
+               : config_find_shape(node_get(sources.root, "shapes"), shape->name);
+}
+
+static bool has_groups(const Config *config, Sources sources)
+{
+    for (guint s = 0; !sources.shape && s < config->shapes->len; s++) {
+        const Node *keys = keys_of_shape(sources, config->shapes->pdata[s]);
+        for (const char *const *key = GROUP_KEYS; keys && *key; key++) {
+            if (node_get(keys, *key)) {
+                return true;
+            }
+        }
     }
-    if (!config_check_shape_keys_absent(root, error) || !node_check_keys(root, names, error)) {
-        return false;
-    }
+    return false;
+}
+
+/* A group has its shape already. The whole config may leave the counts to its groups. */
+static bool read_axes(Config *config, Sources sources, GError **error)
+{
     for (const ConfigKey *key = KEYS; key < KEYS + G_N_ELEMENTS(KEYS); key++) {
-        Node value = find_value(key, root, overrides);
-        if (is_left_to_current(key->name, root, overrides)) {
+        Node value = find_value(sources, key);
+        if (is_left_to_current(sources, key->name) ||
+            (key->read == read_shapes && config->shapes->len > 0)) {
             continue;
         }
-        if (!value.text && key->required) {
-            return node_fail(root, error, "%s is missing; add a line such as \"%s: %s\"", key->name,
-                             key->name, key->required);
+        if (!value.text && key->required && !has_groups(config, sources)) {
+            return node_fail(sources.shape ? sources.shape : sources.root, error,
+                             "%s is missing; add a line such as \"%s: %s\"", key->name, key->name,
+                             key->required);
         }
         if (value.text && !key->read(&value, config, error)) {
             return false;
         }
     }
     if (config->assignors->len == 0) {
-        add_default_assignors(config);
+        add_default_assignors(config, sources.shape != NULL);
     }
-    return read_current(config, root, overrides, error) && check_usable(config, root, error) &&
-           config_finish_shapes(root, config->shapes, config->concurrency, config->throughput,
-                                error) &&
-           config_check(config, root, error) &&
+    return read_current(config, sources, error) && check_usable(config, sources.root, error);
+}
+
+/* Only the clock can tell how long records wait in an event, or how a group recovers from an
+ * outage. */
+static bool asks_for_clock(const Config *config)
+{
+    bool has_traffic = false;
+    bool can_time_batches = !config->is_streams;
+    for (guint s = 0; s < config->shapes->len; s++) {
+        const Shape *shape = config->shapes->pdata[s];
+        has_traffic |= shape->has_traffic;
+        can_time_batches &= !shape->has_traffic || config_has_throughput(config, shape);
+    }
+    bool asks =
+        can_time_batches && has_traffic && (config->delay_target > 0 || config_outage(config));
+    for (guint g = 0; g < config->groups->len; g++) {
+        asks |= ((const Config *)config->groups->pdata[g])->settings->len > 0;
+    }
+    return asks;
+}
+
+static void turn_on_clock(Config *config)
+{
+    if (config->settings->len == 0 && !config->is_streams) {
+        Node defaults = node_from_flag("settings", UNNAMED_SETTINGS);
+        config_read_named_settings(&defaults, UNNAMED_SETTINGS, config, NULL);
+        config->current.settings = g_intern_static_string(UNNAMED_SETTINGS);
+    }
+}
+
+static bool read_groups(Config *config, Sources sources, GError **error)
+{
+    static const Node NO_KEYS = {.kind = NODE_TEXT, .text = ""};
+    for (guint s = 0; s < config->shapes->len; s++) {
+        const Node *keys = keys_of_shape(sources, config->shapes->pdata[s]);
+        if (!read_axes(config_add_group(config),
+                       (Sources){sources.overrides, keys ? keys : &NO_KEYS, sources.root}, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static ShapeDefaults shape_defaults(const Config *config)
+{
+    const GArray *scales = config->traffic_scales;
+    return (ShapeDefaults){
+        .concurrency = config->concurrency,
+        .throughput = config->throughput,
+        .largest_scale =
+            scales->len > 0 ? gsl_stats_max((double *)scales->data, 1, scales->len) : 1,
+        .target_utilisation = config->target_utilisation,
+        .is_replayed = config_replay(config) != NULL};
+}
+
+static bool finish(Config *config, const Node *root, GError **error)
+{
+    bool needs_clock = asks_for_clock(config);
+    for (guint g = 0; g < MAX(1, config->groups->len); g++) {
+        Config *group = (Config *)config_group(config, g);
+        if (needs_clock) {
+            turn_on_clock(group);
+        }
+        if (!config_finish_shapes(root, group->shapes, shape_defaults(group), error) ||
+            !config_check(group, root, error)) {
+            return false;
+        }
+    }
+    if (config->groups->len == 0) {
+        return true;
+    }
+    if (needs_clock) {
+        turn_on_clock(config);
+    }
+    config_join_groups(config);
+    return config_check(config, root, error);
+}
+
+static bool read_keys(Config *config, const Node *root, const Override *overrides, GError **error)
+{
+    const char *names[G_N_ELEMENTS(KEYS) + 3] = {[G_N_ELEMENTS(KEYS)] = "current", "charts"};
+    for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
+        names[k] = KEYS[k].name;
+    }
+    Sources sources = {overrides, NULL, root};
+    return config_check_shape_keys_absent(root, error) && node_check_keys(root, names, error) &&
+           read_axes(config, sources, error) &&
+           (!has_groups(config, sources) || read_groups(config, sources, error)) &&
+           finish(config, root, error) && config_check_goals(config, root, error) &&
            config_check_charts(config, root, overrides != NULL, error);
 }
 

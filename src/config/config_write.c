@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "config/settings/scaler_write.h"
+#include "config/shapes/shapes.h"
 #include "io/text.h"
 #include "protocol/client_choice.h"
 
@@ -80,7 +81,9 @@ static void write_keys(const YamlWriter *writer, const KeyWriter *keys)
         YamlWriter inner = *writer;
         inner.place.key = key->name;
         inner.yaml = value;
-        key->put_value(&inner);
+        if (writer->config->groups->len == 0 || !g_strv_contains(GROUP_KEYS, key->name)) {
+            key->put_value(&inner);
+        }
         put(writer->yaml, "%s", key->starts_paragraph && writer->yaml->len > 0 ? "\n" : "");
         write_entry(writer, inner.place, value);
     }
@@ -215,6 +218,26 @@ static void put_record_bytes(const YamlWriter *writer)
     put_by_topic(writer, put_topic_record_bytes);
 }
 
+static void put_topic_retention(GString *yaml, const TopicPlan *topic)
+{
+    put_if_positive(yaml, topic->retention_h);
+}
+
+static void put_retention(const YamlWriter *writer)
+{
+    put_by_topic(writer, put_topic_retention);
+}
+
+static void put_measurements(const YamlWriter *writer)
+{
+    const GArray *all = writer->shape->measurements;
+    for (guint i = 0; all && i < all->len; i++) {
+        Measurement point = g_array_index(all, Measurement, i);
+        put(writer->yaml, "%s%.0f: %.12g%s", i == 0 ? "{" : ", ", point.members, point.throughput,
+            i + 1 == all->len ? "}" : "");
+    }
+}
+
 static void put_rate_error(const YamlWriter *writer)
 {
     put_if_positive(writer->yaml, writer->shape->rate_error);
@@ -244,9 +267,8 @@ static const char *membership_name(bool is_static)
 
 static void put_current(const YamlWriter *writer)
 {
-    const Current *common = &writer->config->current;
-    const Current *current = writer->shape ? config_current(writer->config, writer->shape) : common;
-    if (current->consumers == 0 || (writer->shape && current == common)) {
+    const Current *current = &writer->config->current;
+    if (current->consumers == 0) {
         return;
     }
     put(writer->yaml, "{consumers: %d, assignor: ", current->consumers);
@@ -259,7 +281,6 @@ static void put_current(const YamlWriter *writer)
 }
 
 static const KeyWriter SHAPE_WRITERS[] = {
-    {"current", put_current, false},
     {"topics", put_topics, false},
     {"subscriptions", put_subscriptions, false},
     {"listeners", put_listeners, false},
@@ -267,21 +288,11 @@ static const KeyWriter SHAPE_WRITERS[] = {
     {"throughput", put_throughputs, false},
     {"record_bytes", put_record_bytes, false},
     {"rate_error", put_rate_error, false},
+    {"measured_throughput", put_measurements, false},
+    {"retention_h", put_retention, false},
     {"racks", put_racks, false},
     {0},
 };
-
-static void put_shapes(const YamlWriter *writer)
-{
-    put(writer->yaml, "\n");
-    for (guint s = 0; s < writer->config->shapes->len; s++) {
-        g_autoptr(GString) block = g_string_new("\n");
-        const Shape *shape = writer->config->shapes->pdata[s];
-        YamlWriter inner = {writer->config, writer->comments, shape, {.shape = shape->name}, block};
-        write_keys(&inner, SHAPE_WRITERS);
-        write_entry(writer, inner.place, block);
-    }
-}
 
 static void put_title(const YamlWriter *writer)
 {
@@ -293,7 +304,10 @@ static void put_title(const YamlWriter *writer)
 static void put_client(const YamlWriter *writer)
 {
     const Config *config = writer->config;
-    put(writer->yaml, "%s", config->is_streams ? "kafka-streams" : config->client->name);
+    put(writer->yaml, "%s",
+        config->is_streams   ? "kafka-streams"
+        : config->is_connect ? "kafka-connect"
+                             : config->client->name);
 }
 
 static void put_joins(const YamlWriter *writer)
@@ -454,6 +468,18 @@ static void put_delay_target(const YamlWriter *writer)
     put_if_positive(writer->yaml, writer->config->delay_target);
 }
 
+static void put_p99_target(const YamlWriter *writer)
+{
+    put_if_positive(writer->yaml, writer->config->p99_target);
+}
+
+static void put_cost_cv(const YamlWriter *writer)
+{
+    if (writer->config->cost_cv != 1) {
+        put(writer->yaml, "%.12g", writer->config->cost_cv);
+    }
+}
+
 static void put_scale(const YamlWriter *writer, const void *scale)
 {
     put(writer->yaml, "%.15g", *(const double *)scale);
@@ -477,6 +503,33 @@ static void put_prices(const YamlWriter *writer)
     }
 }
 
+static const KeyWriter GROUP_WRITERS[] = {
+    {"client", put_client, false},
+    {"current", put_current, false},
+    {"concurrency", put_concurrency, false},
+    {"consumers", put_consumers, false},
+    {"membership", put_memberships, false},
+    {"assignors", put_assignors, false},
+    {0},
+};
+
+static void put_shapes(const YamlWriter *writer)
+{
+    const Config *config = writer->config;
+    put(writer->yaml, "\n");
+    for (guint s = 0; s < config->shapes->len; s++) {
+        g_autoptr(GString) block = g_string_new("\n");
+        const Shape *shape = config->shapes->pdata[s];
+        YamlWriter inner = {
+            config_group(config, s), writer->comments, shape, {.shape = shape->name}, block};
+        if (config->groups->len > 0) {
+            write_keys(&inner, GROUP_WRITERS);
+        }
+        write_keys(&inner, SHAPE_WRITERS);
+        write_entry(writer, inner.place, block);
+    }
+}
+
 /* In the order in which they are written: today's group, what to try, the goal, and the topics. */
 static const KeyWriter CONFIG_WRITERS[] = {
     {"title", put_title, false},
@@ -494,6 +547,8 @@ static const KeyWriter CONFIG_WRITERS[] = {
     {"throughput", put_throughput, true},
     {"target_utilisation", put_target, false},
     {"delay_target_s", put_delay_target, false},
+    {"p99_target_s", put_p99_target, false},
+    {"cost_cv", put_cost_cv, false},
     {"traffic_scale", put_traffic_scales, false},
     {"prices", put_prices, false},
     {"shapes", put_shapes, true},

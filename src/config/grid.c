@@ -1,5 +1,6 @@
 #include "config/grid.h"
 
+#include <gsl/gsl_interp.h>
 #include <pthread.h>
 
 #include "io/text.h"
@@ -17,13 +18,6 @@ static guint places(const GArray *axis)
     return MAX(1, axis->len);
 }
 
-double grid_family_count(const Config *config)
-{
-    return (double)config->shapes->len * places(config->topic_sizes) *
-           places(config->traffic_scales) * config->consumers->len * config->memberships->len *
-           places(config->settings) * config->assignors->len;
-}
-
 /* Takes the place on an axis off the fast end of a family's number. NULL if it is not swept. */
 static const void *take_place(int64_t *number, GArray *axis)
 {
@@ -35,6 +29,12 @@ static const void *take_place(int64_t *number, GArray *axis)
 Family grid_family(const Config *config, int64_t number)
 {
     int64_t rest = number;
+    if (config->groups->len > 0) {
+        const double *starts = (const double *)config->family_starts->data;
+        size_t group = gsl_interp_bsearch(starts, (double)number, 0, config->groups->len);
+        rest -= (int64_t)starts[group];
+        config = config->groups->pdata[group];
+    }
     const AssignorSpec *spec = take_place(&rest, config->assignors);
     const Settings *settings = take_place(&rest, config->settings);
     const bool *is_static = take_place(&rest, config->memberships);
@@ -50,9 +50,10 @@ Family grid_family(const Config *config, int64_t number)
                          .is_static = is_static && *is_static,
                          .throughput = config->throughput,
                          .delay_target = config->delay_target,
+                         .cost_cv = config->cost_cv,
                          .settings = settings,
                          .seed = config->first_seed};
-    return (Family){number, scenario, spec};
+    return (Family){number, scenario, spec, config};
 }
 
 const char *grid_obstacle(const Scenario *scenario, const Event *event)
@@ -86,7 +87,7 @@ void grid_key(const char *key[KEY_COUNT], const Family *family, const Event *eve
     const char *const texts[KEY_COUNT] = {
         [KEY_SHAPE] = scenario->shape->name,
         [KEY_TOPIC_SIZE] = config->topic_sizes->len > 0 ? size : "",
-        [KEY_TRAFFIC_SCALE] = config->traffic_scales->len > 0 ? scale : "",
+        [KEY_TRAFFIC_SCALE] = family->group->traffic_scales->len > 0 ? scale : "",
         [KEY_CONSUMERS] = consumers,
         [KEY_MEMBERSHIP] = scenario->is_static ? "static" : "dynamic",
         [KEY_SETTINGS] = scenario->settings ? scenario->settings->name : "",
@@ -170,16 +171,18 @@ Census grid_census(const Config *config, GPtrArray *skipped)
 {
     Census census = {0};
     for (guint s = 0; s < config->shapes->len; s++) {
+        const Config *group = config_group(config, s);
+        Census part = {0};
         for (guint e = 0; e < config->events->len; e++) {
-            count_cells(config, config->shapes->pdata[s], grid_event(config, e), &census, skipped);
+            count_cells(group, config->shapes->pdata[s], grid_event(config, e), &part, skipped);
         }
+        int64_t alike = (int64_t)places(group->traffic_scales) * group->memberships->len *
+                        places(group->settings) * group->assignors->len;
+        census.cells += part.cells * alike;
+        census.skipped_cells += part.skipped_cells * alike;
+        census.step_rows += part.step_rows * alike * config->seed_count;
+        census.cost += part.cost * (double)(alike * config->seed_count);
     }
-    int64_t alike = (int64_t)places(config->traffic_scales) * config->memberships->len *
-                    places(config->settings) * config->assignors->len;
-    census.cells *= alike;
-    census.skipped_cells *= alike;
     census.runs = census.cells * config->seed_count;
-    census.step_rows *= alike * config->seed_count;
-    census.cost *= (double)(alike * config->seed_count);
     return census;
 }

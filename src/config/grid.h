@@ -11,10 +11,9 @@ typedef struct {
     int64_t number;    /* In the order of the results, from 0. */
     Scenario scenario; /* With the first seed. */
     const AssignorSpec *spec;
+    const Config *group; /* See config_group(). */
 } Family;
 
-/* A double, since an unchecked config's may not fit in an integer. */
-double grid_family_count(const Config *config);
 Family grid_family(const Config *config, int64_t number);
 
 static inline const Event *grid_event(const Config *config, guint index)

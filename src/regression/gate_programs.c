@@ -45,6 +45,19 @@ const AbAssignor *gate_programs_assignor(const GatePrograms *programs, Side side
 
 static Config *config_for(const Config *config, Side side, GError **error)
 {
+    for (guint g = 0; g < config->groups->len; g++) {
+        const GArray *own = config_group(config, g)->assignors;
+        bool is_alike = own->len == config->assignors->len;
+        for (guint i = 0; is_alike && i < own->len; i++) {
+            is_alike = g_array_index(own, AssignorSpec, i).label ==
+                       g_array_index(config->assignors, AssignorSpec, i).label;
+        }
+        if (!is_alike) {
+            (void)fail_input(error, "%s: a gate needs the same assignors for every shape",
+                             config->path);
+            return NULL;
+        }
+    }
     g_autoptr(GString) assignors = g_string_new(NULL);
     g_autoptr(GString) events = g_string_new(NULL);
     for (guint i = 0; i < config->assignors->len; i++) {

@@ -89,6 +89,16 @@ static WarmUpChoice choose_warm_up(const Rounds *rounds)
     return warm_up(rounds, quickest) ? WARM_UP_YES : WARM_UP_NO;
 }
 
+/* A process that is spared some cells may never reach the size that those would take it to. */
+static bool has_every_cell(const Rounds *rounds)
+{
+    guint sound = 0;
+    for (guint c = 0; c < rounds->cells->len; c++) {
+        sound += !((const TimedCell *)rounds->cells->pdata[c])->has_failed;
+    }
+    return rounds->open->len >= sound;
+}
+
 static void add_resident_sizes(const Rounds *rounds)
 {
     double figures[SIDE_COUNT][METRIC_COUNT];
@@ -129,7 +139,9 @@ static bool run_round(Rounds *rounds)
         timed_cell_measure(cells->pdata[c], &rounds->caller, rounds->verdicts->rounds,
                            is_warm ? PASSES_WHEN_WARM : 1);
     }
-    add_resident_sizes(rounds);
+    if (has_every_cell(rounds)) {
+        add_resident_sizes(rounds);
+    }
     rounds->verdicts->rounds++;
     rounds->cell_seconds =
         (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC / cells->len;

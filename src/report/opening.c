@@ -153,7 +153,9 @@ void opening_write_shape(const Report *report, const ShapeReview *shape)
 {
     const char *tag = client_tag(report->review);
     if (shape->question == QUESTION_CAPACITY) {
-        advice_write(report, shape->advice, tag, NULL);
+        g_autofree char *own =
+            shape->advice->client ? g_strconcat("client: ", shape->advice->client, NULL) : NULL;
+        advice_write(report, shape->advice, own ? own : tag, NULL);
     } else {
         write_with_evidence(report, shape, (AnswerView){.answer = shape->answer, .tag = tag});
     }
@@ -166,8 +168,8 @@ static void print_overview(const GPtrArray *shapes, FILE *out)
         const ShapeReview *shape = shapes->pdata[i];
         g_autofree char *name = words_shorten(shape->name, PRINTED_NAME_WIDTH);
         const Finding *verdict = shape->answer->verdict;
-        const char *gist =
-            shape->question == QUESTION_CAPACITY ? verdict->remedy->str : verdict->title;
+        g_autofree char *gist = shape->question == QUESTION_CAPACITY ? advice_gist(shape->advice)
+                                                                     : g_strdup(verdict->title);
         table_add_row(table, (const char *[]){name, gist, NULL});
     }
     fputc('\n', out);

@@ -166,6 +166,9 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
         print_path(out, folder,
                    report->review->shapes->len > 1 ? "advice/" : lead->advice->config_path);
     }
+    if (report->capacity && report->review->shapes->len > 1) {
+        print_path(out, folder, FLEET_NAME);
+    }
     if (report->capacity) {
         print_path(out, folder, "capacity.csv");
     }
@@ -200,7 +203,8 @@ bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const Report
     g_autofree char *html = g_build_filename(output->stage, "report.html", NULL);
     const Review *review = sweep->review;
     const CellTable *table = review->table;
-    if ((sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) || !policy_configs_write(review->policies, output->stage, error)) {
+    if ((sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) ||
+        !policy_configs_write(review->policies, output->stage, error)) {
         return false;
     }
     g_autoptr(ChartFolder) charts = chart_folder_new(charts_path, options->png, options->pdf);
@@ -214,7 +218,8 @@ bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const Report
                      options->no_charts ? NULL : charts,
                      sweep->capacity,
                      sweep->timelines,
-                     NULL};
+                     NULL,
+                     options};
     g_autoptr(GPtrArray) row_charts =
         report.charts ? row_charts_draw(&report, sweep->folder, output->folder, error) : NULL;
     if (report.charts && !row_charts) {

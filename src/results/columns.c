@@ -47,7 +47,8 @@ FIELD(assign_calls, rebalances)
 FIELD(cross_rack, after.cross_rack)
 FIELD(load_imbalance, load_imbalance)
 FIELD(utilisation, utilisation)
-FIELD(rest_utilisation, rest_utilisation)
+FIELD(rest_utilisation, rest.utilisation)
+FIELD(p99_delay_s, rest.p99_s)
 FIELD(unread, unread)
 FIELD(peak_utilisation, peak_utilisation)
 FIELD(remote_share_leader, remote_share_leader)
@@ -70,6 +71,7 @@ CLOCKED(peak_lag)
 CLOCKED(drain_s)
 CLOCKED(evictions)
 CLOCKED(reprocessed)
+CLOCKED(lost_records)
 
 #define REPLAYED(name)                                                                             \
     static double name(const Outcome *outcome)                                                     \
@@ -78,9 +80,15 @@ CLOCKED(reprocessed)
     }
 
 REPLAYED(pod_hours)
-REPLAYED(worst_delay_s)
 REPLAYED(over_target_s)
 REPLAYED(scalings)
+
+static double worst_delay_s(const Outcome *outcome)
+{
+    double value =
+        outcome->replay.replayed ? outcome->replay.worst_delay_s : outcome->timing.worst_delay_s;
+    return outcome->timing.clocked && isfinite(value) ? round(value * 1000) / 1000 : NAN;
+}
 
 static double assign_ns(const Outcome *outcome)
 {

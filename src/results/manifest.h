@@ -10,7 +10,7 @@
 
 enum {
     RESULTS_FORMAT_VERSION = 1,
-    CLOCK_REVISION = 1, /* Raise it when a release changes the clock's figures. */
+    CLOCK_REVISION = 2, /* Raise it when a release changes the clock's figures. */
     MAX_SHARDS = 1000,  /* Merge has a file of each open, and the usual limit is 1,024. */
 };
 

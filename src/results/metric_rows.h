@@ -122,8 +122,8 @@ METRIC(METRIC_POD_HOURS, pod_hours, .label = "pod-hours", .of_event = true, LOWE
        .meaning = "Pods times hours in a `replay`, from asking for each pod until it has closed")
 METRIC(METRIC_WORST_DELAY_S, worst_delay_s, .label = "longest wait", .unit_name = "s",
        .of_event = true, LOWER_IS_BETTER,
-       .meaning = "The longest that a record waited to be polled in a `replay`, or was still "
-                  "waiting at its end")
+       .meaning = "The longest that a record waited to be polled, or was still waiting at the end "
+                  "of a `replay`. Other events have it only with `delay_target_s`.")
 METRIC(METRIC_OVER_TARGET_S, over_target_s, .label = "time over the delay target", .unit_name = "s",
        .of_event = true, LOWER_IS_BETTER,
        .meaning = "The time for which some record had waited longer than `delay_target_s`")
@@ -132,6 +132,12 @@ METRIC(METRIC_SCALINGS, scalings, .label = "scalings", .unit = UNIT_COUNT, .of_e
        .meaning = "How often the autoscaler changed the number of pods")
 METRIC(METRIC_TOPICS, topics, .label = "topics", .unit_name = "topics", .unit = UNIT_COUNT,
        .meaning = "Topics in the shape, with any that the event added")
+METRIC(METRIC_P99_DELAY_S, p99_delay_s, .label = "p99 delay", .unit_name = "s", LOWER_IS_BETTER,
+       .meaning = "At rest, on the member where it is longest: the time from a record's arrival "
+                  "until it is processed, which 99% stay within. Empty if the member falls behind.")
+METRIC(METRIC_LOST_RECORDS, lost_records, .label = "records lost", .unit = UNIT_COUNT,
+       .of_event = true, LOWER_IS_BETTER,
+       .meaning = "With `retention_h`: records that retention deleted unread")
 METRIC(METRIC_ASSIGN_CALLS, assign_calls, .label = "calls of the assignor", .unit = UNIT_COUNT,
        .of_event = true, LOWER_IS_BETTER,
        .meaning = "Calls of the assignor in the event: one for each of `rebalances`")

@@ -55,35 +55,79 @@ static void yield_to_finding(const Review *review, ShapeReview *shape)
     }
 }
 
+FleetLine fleet_line(const Advice *advice)
+{
+    int32_t advised = advice_plan(advice, advice->headline)->advised.pods;
+    return (FleetLine){advice->today.pods, advised, advice->figures.cost_today,
+                       advice->figures.cost_advised};
+}
+
+FleetLine fleet_total(const Review *review)
+{
+    FleetLine total = {0};
+    for (guint i = 0; i < review->shapes->len; i++) {
+        const Advice *advice = ((const ShapeReview *)review->shapes->pdata[i])->advice;
+        FleetLine line = advice ? fleet_line(advice) : (FleetLine){0};
+        total.pods_today += line.pods_today;
+        total.cost_today += line.cost_today;
+        total.pods_advised += line.pods_advised > 0 ? line.pods_advised : line.pods_today;
+        total.cost_advised += line.pods_advised > 0 ? line.cost_advised : line.cost_today;
+    }
+    return total;
+}
+
+static void say_totals(const Review *review, Finding *verdict)
+{
+    FleetLine total = fleet_total(review);
+    if (total.pods_today == 0) {
+        return;
+    }
+    say(verdict->evidence, "In all they run %s today, and %s with the advice",
+        amount_of(total.pods_today, "pod").text, amount_plain(total.pods_advised).text);
+    if (total.cost_today > 0) {
+        say(verdict->evidence, "; a month costs %s, and would cost %s",
+            amount_plain(round(total.cost_today)).text,
+            amount_plain(round(total.cost_advised)).text);
+        finding_set_figure(verdict, "cost_today", total.cost_today);
+        finding_set_figure(verdict, "cost_advised", total.cost_advised);
+    }
+    say(verdict->evidence, ". ");
+    finding_set_figure(verdict, "pods_today", total.pods_today);
+    finding_set_figure(verdict, "pods_advised", total.pods_advised);
+}
+
 /* Each shape's capacity is an answer of its own, so this only counts them. */
 static Finding *capacity_of_all(const Review *review)
 {
     guint shapes = review->shapes->len;
     guint failing = 0;
     guint troubled = 0;
+    bool has_today = false;
     for (guint i = 0; i < shapes; i++) {
         const ShapeReview *shape = review->shapes->pdata[i];
         failing += shape->advice && shape->advice->today.pods > 0 && !shape->advice->today.holds;
+        has_today |= shape->advice && shape->advice->today.pods > 0;
         troubled += shape->answer->verdict->level == FINDING_PROBLEM;
     }
     g_autoptr(GString) title = g_string_new(NULL);
     if (troubled == 0) {
         say(title,
-            review->today_size > 0 ? "Today's deployment holds for all %u groups"
-                                   : "Each of the %u groups has a count of pods that holds",
+            has_today ? "Today's deployment holds for all %u groups"
+                      : "Each of the %u groups has a count of pods that holds",
             shapes);
     } else if (failing == troubled) {
         say(title, "%u of %u groups %s the target today", failing, shapes,
             failing == 1 ? "misses" : "miss");
     } else {
         say(title, "%u of %u groups %s %s", troubled, shapes, troubled == 1 ? "needs" : "need",
-            review->today_size > 0 ? "a change" : "more than a count of pods");
+            has_today ? "a change" : "more than a count of pods");
     }
     if (failing > 0 && failing < troubled) {
         say(title, "; %u already %s the target", failing, failing == 1 ? "misses" : "miss");
     }
     Finding *verdict =
         finding_new(KIND_CAPACITY, review->lead->answer->verdict->level, "%s", title->str);
+    say_totals(review, verdict);
     say(verdict->evidence,
         "Each shape in the config is a consumer group with an answer of its own. "
         "The most urgent come first.");

@@ -50,6 +50,9 @@ static Judge *const JUDGES[] = {
 static bool asks_capacity(const Review *review, const Advice *advice)
 {
     GPtrArray *const *levels = review->table->levels;
+    if (advice_has_further_goals(advice)) {
+        return true;
+    }
     if (review_has_switches(review)) {
         return advice->plans->len > 1 || levels[KEY_CONSUMERS]->len > FEW_SIZES;
     }

@@ -28,7 +28,7 @@ struct Simulator {
     Script *script;
     Formed formed[WAYS_TO_FORM];
     Roster *roster;
-    double rest_utilisation; /* Of this run's group, as it formed. */
+    RestLoad rest; /* Of this run's group, as it formed. */
 };
 
 Simulator *simulator_new(const Leader *leader)
@@ -136,7 +136,8 @@ static Outcome measure(Simulator *simulator, const Roster *roster, Outcome outco
     load_measure(roster, &outcome);
     if (outcome.replay.replayed) {
         /* They would set the busiest moment's traffic against the last moment's pods. */
-        outcome.utilisation = outcome.rest_utilisation = outcome.peak_utilisation = NAN;
+        outcome.utilisation = outcome.peak_utilisation = NAN;
+        outcome.rest = (RestLoad){NAN, NAN};
         outcome.worker_utilisation = outcome.unread = outcome.timing.drain_s = NAN;
     }
     if (observer && observer->after) {
@@ -165,6 +166,8 @@ static void add_step_costs(Outcome *total, const Outcome *step)
     total->timing.paused_partition_s += step->timing.paused_partition_s;
     total->timing.evictions += step->timing.evictions;
     total->timing.reprocessed += step->timing.reprocessed;
+    total->timing.lost_records += step->timing.lost_records;
+    total->timing.worst_delay_s = fmax(total->timing.worst_delay_s, step->timing.worst_delay_s);
     total->timing.peak_lag = fmax(total->timing.peak_lag, step->timing.peak_lag);
     total->timing.drain_s = fmax(total->timing.drain_s, step->timing.drain_s);
 }
@@ -172,7 +175,7 @@ static void add_step_costs(Outcome *total, const Outcome *step)
 static void show_step(Simulator *simulator, int32_t step, Outcome outcome, const Observer *observer)
 {
     if (observer && observer->step && outcome.status == RUN_OK) {
-        outcome.rest_utilisation = simulator->rest_utilisation;
+        outcome.rest = simulator->rest;
         outcome = measure(simulator, simulator->roster, outcome, NULL);
         observer->step(step, &outcome, observer->data);
     }
@@ -240,8 +243,9 @@ static const Formed *form_group(Simulator *simulator, EventKind way)
     if (!formed->known) {
         roster_reset(formed->roster, simulator->workload);
         formed->outcome = play(simulator, formed->roster, 0, simulator->script->formed_at);
-        formed->outcome.rest_utilisation =
-            formed->outcome.status == RUN_OK ? load_at_rest(formed->roster) : NAN;
+        formed->outcome.rest = formed->outcome.status == RUN_OK
+                                   ? load_at_rest(formed->roster, !simulator->leader.skips_p99)
+                                   : (RestLoad){NAN, NAN};
         formed->known = true;
     }
     return formed;
@@ -251,7 +255,7 @@ static Outcome play_measured(Simulator *simulator, const Observer *observer)
 {
     int32_t from = simulator->script->measured_from;
     int32_t to = (int32_t)simulator->script->steps->len;
-    return play_phase(simulator, from, to, simulator->scenario.settings != NULL, observer);
+    return play_phase(simulator, from, to, scenario_is_clocked(&simulator->scenario), observer);
 }
 
 static Outcome form_on_clock(Simulator *simulator, const Observer *observer)
@@ -260,7 +264,7 @@ static Outcome form_on_clock(Simulator *simulator, const Observer *observer)
     roster_reset(roster, simulator->workload);
     Outcome outcome = play_measured(simulator, observer);
     if (outcome.status == RUN_OK) {
-        outcome.rest_utilisation = load_at_rest(roster);
+        outcome.rest = load_at_rest(roster, !simulator->leader.skips_p99);
     }
     return measure(simulator, roster, outcome, observer);
 }
@@ -272,7 +276,7 @@ Outcome simulator_run(Simulator *simulator, const Event *event, const Observer *
     script_write(script, &simulator->scenario, event);
     simulator->latest = simulator->first;
     simulator->is_static = simulator->scenario.is_static;
-    if (event->phase_count == 1 && simulator->scenario.settings) {
+    if (event->phase_count == 1 && scenario_is_clocked(&simulator->scenario)) {
         return form_on_clock(simulator, observer);
     }
     const Formed *formed = form_group(simulator, event->phases[0].kind);
@@ -281,7 +285,7 @@ Outcome simulator_run(Simulator *simulator, const Event *event, const Observer *
     }
     Roster *roster = simulator->roster;
     roster_copy(roster, formed->roster);
-    simulator->rest_utilisation = formed->outcome.rest_utilisation;
+    simulator->rest = formed->outcome.rest;
     Outcome history = play_history(simulator);
     if (history.status != RUN_OK) {
         return history;
@@ -291,6 +295,6 @@ Outcome simulator_run(Simulator *simulator, const Event *event, const Observer *
         observer->before(&layout, observer->data);
     }
     Outcome outcome = play_measured(simulator, observer);
-    outcome.rest_utilisation = simulator->rest_utilisation;
+    outcome.rest = simulator->rest;
     return measure(simulator, roster, outcome, observer);
 }

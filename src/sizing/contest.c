@@ -2,11 +2,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "sizing/finalist.h"
 #include "sizing/search.h"
 
 enum {
     MAX_BATCH_DOUBLINGS = 4,
-    MAX_TOPICS_RESTORED = 32,
 };
 
 /* A change is made only if it divides the pods by more than its weight. A new assignor, membership
@@ -20,8 +20,12 @@ static const double WEIGHT_OF_SPEED_UP = 2; /* Times the factor by which the cod
 static const double WEIGHT_OF_REKEYING = 8;
 static const double WEIGHT_OF_FURTHER_CHANGE = 1.25;
 
-/* A topic is grown to at most this many times the size that it needs. */
-static const double MOST_ROUNDING = 1.25;
+static const double WEIGHT_OF_LARGER_NEW_TOPIC = 1.1;
+
+/* A sane count is within this many times what even traffic would need, and two more. Each pod
+ * beyond that mostly waits, and counts several times over. */
+static const double SANE_POD_RATIO = 2.5;
+static const double WEIGHT_OF_WASTED_POD = 4;
 
 /* Each proposal lowers the load of the busiest partitions to this share of the last. */
 static const double LEVEL_STEP = 0.92;
@@ -34,8 +38,8 @@ static bool tries_only_fresh_starts(const Search *search)
 }
 
 /* Chooses between two options that take the same effort. The protocol of the config's first
- * assignor is the likelier to be in use, so it wins. The seeds and the clock blur pauses and moves,
- * so those decide only where one is at least twice the other. */
+ * assignor is the likelier to be in use, so it wins. The seeds blur the partitions that are revoked
+ * and moved, so those decide only where one is at least twice the other. */
 static bool is_preferable(const Search *search, const Option *option, const Option *rival)
 {
     const char *first = search->base.spec->label;
@@ -55,9 +59,8 @@ static bool is_preferable(const Search *search, const Option *option, const Opti
         setup_is_sticky(&option->setup) != setup_is_sticky(&rival->setup)) {
         return setup_is_sticky(&rival->setup);
     }
-    const double costs[][2] = {{ours->paused_partition_s, theirs->paused_partition_s},
-                               {ours->moved, theirs->moved}};
-    for (size_t i = 0; i < G_N_ELEMENTS(costs); i++) {
+    const double costs[][2] = {{ours->revoked, theirs->revoked}, {ours->moved, theirs->moved}};
+    for (size_t i = option->setup.settings ? 0 : 1; i < G_N_ELEMENTS(costs); i++) {
         if (fmax(costs[i][0], costs[i][1]) > 2 * fmin(costs[i][0], costs[i][1])) {
             return costs[i][0] < costs[i][1];
         }
@@ -96,6 +99,7 @@ typedef struct {
     Search *search;
     SearchLimits limits;
     Option best;
+    double sane_pods;
 } Contest;
 
 static void enter(Contest *contest, Setup setup, double weight)
@@ -114,11 +118,13 @@ static void enter(Contest *contest, Setup setup, double weight)
     }
     setup.pods = MAX(search->base.pods, search_pods_if_even(search, setup));
     double most = contest->best.effort / weight * (1 + 1e-9) - surcharge;
+    most = fmin(most, contest->sane_pods + (most - contest->sane_pods) / WEIGHT_OF_WASTED_POD);
     if (contest->limits.most_pods > 0) {
         most = fmin(most, contest->limits.most_pods);
     }
     Option option = search_count_up(search, setup, most);
-    option.effort = (option.effort + surcharge) * weight;
+    double wasted = fmax(0, option.setup.pods - contest->sane_pods);
+    option.effort = (option.effort + surcharge + (WEIGHT_OF_WASTED_POD - 1) * wasted) * weight;
     if (option.setup.pods > 0 &&
         (contest->best.setup.pods == 0 || option.effort < contest->best.effort ||
          is_preferable(search, &option, &contest->best))) {
@@ -193,7 +199,10 @@ static double weigh_changes(const Search *search, const TopicChange *changes)
     double speed_up = 1;
     double rekeying = 1;
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        growth = changes[t].size > 0 ? WEIGHT_OF_GROWTH : growth;
+        if (changes[t].size > 0) {
+            growth = fmax(growth, shape_topic(shape, t)->is_new ? WEIGHT_OF_LARGER_NEW_TOPIC
+                                                                : WEIGHT_OF_GROWTH);
+        }
         rekeying = changes[t].rekeyed ? WEIGHT_OF_REKEYING : rekeying;
         if (changes[t].throughput > 0) {
             speed_up = fmax(speed_up, WEIGHT_OF_SPEED_UP * changes[t].throughput /
@@ -234,15 +243,16 @@ static void try_topic_changes(Contest *contest, const Setup *first, HotPartition
     size_t size = topics * sizeof(TopicChange);
     g_autofree TopicChange *changes = g_malloc0(size);
     g_autofree TopicChange *tried = g_malloc0(size);
-    double target = search->config->target_utilisation;
+    double target = search_allowed_load(search);
     double surplus = 1;
     search_renew_allowance(search);
     Setup measured = *first;
-    measured.pods = search->most_swept;
+    measured.pods =
+        first->shape->measurements ? search_pods_if_even(search, *first) : search->most_swept;
     for (int step = 0; pow(LEVEL_STEP, step) * (2 * topics + 2) > 1; step++) {
         if (search_is_spent(search) ||
-            !topic_changes_propose(search->config, &measured, target * pow(LEVEL_STEP, step), fix,
-                                   changes)) {
+            !topic_changes_propose(search->config, &measured, target * pow(LEVEL_STEP, step),
+                                   target, fix, changes)) {
             return;
         }
         if (topic_changes_fix(first->shape, changes) != fix ||
@@ -263,80 +273,194 @@ static void try_topic_changes(Contest *contest, const Setup *first, HotPartition
             (leads && are_changes_enough(search, &contest->best.setup, fix, even))) {
             return;
         }
-        surplus *= leads ? WEIGHT_OF_FURTHER_CHANGE : 1;
+        surplus *=
+            leads && contest->best.setup.pods <= contest->sane_pods ? WEIGHT_OF_FURTHER_CHANGE : 1;
     }
 }
 
-/* Leaves alone each topic whose change the same pods can do without. */
-static Option restore_topics(Search *search, Option option)
+/* The same setup with these changes to its topics, which may be none at all. */
+static Setup with_changes(Search *search, Setup setup, const TopicChange *changes)
 {
-    int32_t topics = shape_topic_count(search->base.shape);
-    for (int32_t t = 0, tried = 0; t < topics && tried < MAX_TOPICS_RESTORED; t++) {
-        if (!topic_is_changed(&option.setup.changes[t]) || search->base.shape->traffic.skew > 0) {
-            continue;
+    for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
+        if (topic_is_changed(&changes[t])) {
+            return search_change_topics(search, setup, changes);
         }
-        tried++;
-        g_autofree TopicChange *changes =
-            g_memdup2(option.setup.changes, topics * sizeof(TopicChange));
-        changes[t] = (TopicChange){0};
-        Setup setup = search_change_topics(search, option.setup, changes);
-        Option restored = search_count_up(search, setup, setup.pods);
-        option = restored.setup.pods > 0 ? restored : option;
     }
-    return option;
+    setup.shape = search->base.shape;
+    setup.changes = NULL;
+    return setup;
 }
 
-/* A multiple of a topic's size moves far fewer of its keys, so a size just short of one is rounded
- * up if that takes no more pods. */
-static Option round_up_sizes(Search *search, Option option)
+typedef enum {
+    UNDO_GROWTH = 1 << 0,
+    UNDO_CODE = 1 << 1, /* Faster code, and new keys. */
+} Undoing;
+
+/* Undoes that in one topic, or in all if it is -1. Where joins are kept, topics of one size go
+ * together. A new topic keeps the size that the plan for more traffic gives it. */
+static TopicChange *undo_changes(const Contest *contest, const TopicChange *changes, int32_t topic,
+                                 Undoing what)
 {
-    const Shape *shape = search->base.shape;
-    int32_t topics = shape_topic_count(shape);
-    g_autofree TopicChange *changes = g_memdup2(option.setup.changes, topics * sizeof(TopicChange));
-    for (int32_t t = 0; t < topics; t++) {
-        int32_t multiple = topic_next_multiple(shape, t, changes[t].size);
-        changes[t].size = multiple <= MOST_ROUNDING * changes[t].size ? multiple : changes[t].size;
+    const Shape *shape = contest->search->base.shape;
+    TopicChange *rest = g_memdup2(changes, shape_topic_count(shape) * sizeof *changes);
+    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+        const TopicPlan *plan = shape_topic(shape, t);
+        bool is_meant = topic < 0 || t == topic;
+        bool goes_along = is_meant || (contest->limits.keeps_joins &&
+                                       plan->most == shape_topic(shape, topic)->most);
+        if (what & UNDO_GROWTH && goes_along && !(plan->is_new && contest->limits.towards)) {
+            rest[t].size = 0;
+        }
+        if (what & UNDO_CODE && is_meant) {
+            rest[t] = (TopicChange){.size = rest[t].size};
+        }
     }
-    if (shape->traffic.skew > 0 || same_changes(changes, option.setup.changes, topics)) {
-        return option;
+    return rest;
+}
+
+static bool try_undoing(Contest *contest, int32_t topic, Undoing what)
+{
+    Search *search = contest->search;
+    Option *best = &contest->best;
+    if (!best->setup.changes) {
+        return false;
     }
-    Setup setup = search_change_topics(search, option.setup, changes);
-    setup.pods = MAX(search->base.pods, search_pods_if_even(search, setup));
+    g_autofree TopicChange *rest = undo_changes(contest, best->setup.changes, topic, what);
+    if (same_changes(rest, best->setup.changes, shape_topic_count(best->setup.shape))) {
+        return false;
+    }
+    Setup setup = with_changes(search, best->setup, rest);
+    bool holds = trial_run_and_confirm(search->runner, &setup, UNTIL_IT_FAILS).result.holds &&
+                 !search_is_vetoed(search, &setup);
+    if (holds) {
+        *best =
+            (Option){setup, trial_run_and_confirm(search->runner, &setup, IN_FULL), best->effort};
+    }
+    return holds;
+}
+
+/* Drops each change to a topic that the same pods can do without, growth first. Under one skew for
+ * the whole shape, topics change all together or not at all. */
+static void drop_needless_changes(Contest *contest)
+{
+    const Shape *shape = contest->search->base.shape;
+    int32_t topics = shape->traffic.skew > 0 ? 0 : shape_topic_count(shape);
+    search_renew_allowance(contest->search);
+    for (bool dropped = contest->best.setup.changes; dropped;) {
+        dropped = false;
+        for (Undoing what = UNDO_GROWTH; what <= UNDO_CODE; what <<= 1) {
+            for (int32_t t = -1; t < topics && !search_is_spent(contest->search); t++) {
+                dropped |= try_undoing(contest, t, what);
+            }
+        }
+        Setup smaller = contest->best.setup;
+        smaller.pods = contest->search->base.pods;
+        Option fewer =
+            dropped ? search_fewest_pods(contest->search, smaller, contest->best.setup.pods - 1)
+                    : (Option){0};
+        if (fewer.setup.pods > 0) {
+            contest->best = (Option){fewer.setup, fewer.trial, contest->best.effort};
+        }
+    }
+}
+
+/* The plan for more traffic, with any of its kinds of change left for later. It is itself the last
+ * resort, since it holds with more traffic than this. */
+static void enter_steps_towards(Contest *contest, double scale)
+{
+    Search *search = contest->search;
+    Setup goal = *contest->limits.towards;
+    goal.scale = scale;
+    contest->limits.most_pods = goal.pods;
+    Setup today = g_array_index(search->candidates, Setup, 0);
+    today.scale = scale;
+    for (int what = goal.changes ? UNDO_GROWTH | UNDO_CODE : 0; what >= 0; what--) {
+        g_autofree TopicChange *rest =
+            goal.changes ? undo_changes(contest, goal.changes, -1, what) : NULL;
+        Setup step = rest ? with_changes(search, goal, rest) : goal;
+        double weight = rest ? weigh_changes(search, rest) : 1;
+        today.shape = step.shape;
+        today.changes = step.changes;
+        search_renew_allowance(search);
+        if (search->base.pods > 0 &&
+            (today.spec != goal.spec || today.is_static != goal.is_static ||
+             today.settings != goal.settings)) {
+            enter(contest, today, weight);
+        }
+        enter(contest, step, weight);
+        if (!step.changes && contest->best.setup.pods > 0) {
+            return;
+        }
+    }
+    if (contest->best.setup.pods == 0) {
+        contest->best =
+            (Option){goal, trial_run_and_confirm(search->runner, &goal, IN_FULL), goal.pods};
+    }
+}
+
+static bool has_new_topic(const Shape *shape)
+{
+    bool has = false;
+    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+        has |= shape_topic(shape, t)->is_new;
+    }
+    return has;
+}
+
+static bool is_barred(const Contest *contest, HotPartitionFix fix)
+{
+    const Search *search = contest->search;
+    /* A join, or the state of a Streams task, depends on the keys as they are. A measured curve is
+     * that of the code as it is. */
+    return (fix != FIX_NONE && fix == contest->limits.barred_fix) ||
+           (fix == FIX_REKEY && (contest->limits.keeps_joins || search->config->is_streams)) ||
+           (fix == FIX_SPEED_UP && search->base.shape->measurements);
+}
+
+/* Topics are left alone if a sane number of pods holds. */
+static void enter_every_change(Contest *contest, double scale)
+{
+    Search *search = contest->search;
     search_renew_allowance(search);
-    Option rounded = search_count_up(search, setup, option.setup.pods);
-    return rounded.setup.pods > 0 ? rounded : option;
+    enter_candidates(contest, scale);
+    Setup first = g_array_index(search->candidates, Setup, 0);
+    first.scale = scale;
+    if (first.settings && settings_batch_overhead(first.settings) > 0 &&
+        search->client->has_max_poll_records) {
+        try_larger_batches(contest, &first);
+    }
+    int32_t pods = contest->best.setup.pods;
+    if (pods > 0 && pods <= contest->sane_pods && !has_new_topic(first.shape)) {
+        return;
+    }
+    double least = MAX(search->base.pods, search_pods_if_even(search, first));
+    for (HotPartitionFix fix = FIX_NONE; fix < FIX_COUNT; fix++) {
+        if ((fix == FIX_NONE || contest->best.effort > WEIGHT_OF_GROWTH * least + 2) &&
+            !is_barred(contest, fix)) {
+            try_topic_changes(contest, &first, fix);
+        }
+    }
 }
 
 Option search_best(Search *search, double scale, SearchLimits limits)
 {
     limits.keeps_joins |= search->config->joins == JOINS_TRUE;
-    Contest contest = {search, limits, {.effort = INFINITY}};
-    if (search->candidates->len == 0) {
+    Contest contest = {search, limits, {.effort = INFINITY}, 0};
+    if (search->candidates->len == 0 || search_is_past_ceiling(search, scale) ||
+        search_allowed_load(search) == 0) {
         return contest.best;
     }
-    search_renew_allowance(search);
-    enter_candidates(&contest, scale);
-    Setup first = g_array_index(search->candidates, Setup, 0);
-    first.scale = scale;
-    if (first.settings && search->client->has_max_poll_records) {
-        try_larger_batches(&contest, &first);
+    Setup today = search->base;
+    today.scale = scale;
+    contest.sane_pods = fmax(today.pods, SANE_POD_RATIO * search_pods_if_even(search, today) + 2);
+    if (limits.towards) {
+        enter_steps_towards(&contest, scale);
+    } else {
+        enter_every_change(&contest, scale);
     }
-    /* A join, or the state of a Streams task, depends on the keys as they are. */
-    bool keys_are_fixed = limits.keeps_joins || search->config->is_streams;
-    for (HotPartitionFix fix = FIX_NONE; fix < FIX_COUNT; fix++) {
-        bool is_barred =
-            (fix != FIX_NONE && fix == limits.barred_fix) || (fix == FIX_REKEY && keys_are_fixed);
-        double least =
-            WEIGHT_OF_GROWTH * MAX(search->base.pods, search_pods_if_even(search, first)) + 2;
-        if (contest.best.effort > least && !is_barred) {
-            try_topic_changes(&contest, &first, fix);
-        }
-    }
-    if (!contest.best.setup.changes) {
-        return contest.best;
-    }
-    return round_up_sizes(search,
-                          limits.keeps_joins ? contest.best : restore_topics(search, contest.best));
+    drop_needless_changes(&contest);
+    return contest.best.setup.pods > 0 ? finalist_confirm(search, contest.best, limits)
+                                       : contest.best;
 }
 
 Option search_stopgap(const Search *search, const Option *plan)
@@ -345,12 +469,15 @@ Option search_stopgap(const Search *search, const Option *plan)
         search_at_rest(search->config, search->base.shape, search->runner->jobs, STOPGAP_LOAD);
     quick->veto = search->veto;
     quick->is_for_stopgap = true;
+    if (search_is_past_ceiling(quick, 1)) {
+        return (Option){.effort = INFINITY};
+    }
     /* Any change of pods or assignor is quicker than one of the topics or the code. */
     double most_effort = plan->effort;
     for (int32_t t = 0; plan->setup.changes && t < shape_topic_count(plan->setup.shape); t++) {
         most_effort = topic_is_changed(&plan->setup.changes[t]) ? INFINITY : most_effort;
     }
-    Contest contest = {.search = quick, .best.effort = most_effort};
+    Contest contest = {.search = quick, .best.effort = most_effort, .sane_pods = AB_MAX_MEMBERS};
     search_renew_allowance(quick);
     enter_candidates(&contest, 1);
     Option stopgap = contest.best;

@@ -10,7 +10,8 @@
 
 typedef struct {
     double load;    /* The most for the busiest member, whenever the group has settled. */
-    double delay_s; /* In a replay, the longest that a record may wait; 0 for no limit. */
+    double delay_s; /* The longest that a record may wait to be polled; 0 for no limit. */
+    double p99_s;   /* The limit of p99_delay_s at rest, or 0. */
 } Goal;
 
 /* This allows for rounding, so that a load of exactly the limit is within it. */

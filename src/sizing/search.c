@@ -6,10 +6,12 @@
 #include "config/grid.h"
 #include "protocol/client_choice.h"
 #include "sim/events/event_name.h"
+#include "sim/workload/queueing.h"
 
 enum {
     TRIALS_IN_ALLOWANCE = 8, /* At the least. */
-    EVERY_COUNT_UP_TO = 64,  /* Beyond it the counts are tried in strides, and then between two. */
+    SCALE_HALVINGS = 9,
+    EVERY_COUNT_UP_TO = 64, /* Beyond it the counts are tried in strides, and then between two. */
 };
 
 /* A few seconds of work. A larger sweep allows its search more. */
@@ -43,7 +45,7 @@ bool is_plug_in(const char *label)
 
 static Setup find_base(const Config *config, const Shape *shape)
 {
-    const Current *current = config_current(config, shape);
+    const Current *current = &config->current;
     const Settings *sets = (const Settings *)config->settings->data;
     Setup base = {.shape = shape,
                   .settings = config->settings->len > 0 ? sets : NULL,
@@ -154,6 +156,7 @@ Search *search_with_events(const Search *search, const GArray *events)
 {
     Search *other = start_search(search->config, search->base.shape, events, search->runner->jobs);
     other->allowance = search->allowance;
+    other->runner->goal = search->runner->goal;
     return other;
 }
 
@@ -191,7 +194,7 @@ Search *search_at_rest(const Config *config, const Shape *shape, JobRange jobs, 
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(Event));
     g_array_append_vals(events, event_named("start"), 1);
     Search *search = give_allowance(start_search(config, shape, events, jobs));
-    search->runner->goal.load = load;
+    search->runner->goal = (Goal){.load = load};
     search->runner->is_at_rest = true;
     return search;
 }
@@ -220,6 +223,9 @@ bool search_may_break_join(const Search *search, const Setup *setup)
     const Shape *shape = search->base.shape;
     g_autofree TopicChange *changes =
         g_memdup2(setup->changes, shape_topic_count(shape) * sizeof(TopicChange));
+    for (int32_t t = 0; changes && t < shape_topic_count(shape); t++) {
+        changes[t].size = shape_topic(shape, t)->is_new ? 0 : changes[t].size;
+    }
     return changes && search->config->joins == JOINS_UNSAID &&
            topic_changes_keep_sizes_equal(shape, changes);
 }
@@ -280,7 +286,27 @@ bool search_is_spent(Search *search)
     return over;
 }
 
-int32_t search_pods_if_even(const Search *search, Setup setup)
+static double load_allowed_at(const Search *search, double throughput)
+{
+    Goal goal = search->runner->goal;
+    const Settings *settings = search->base.settings;
+    if (goal.p99_s == 0 || throughput == 0) {
+        return goal.load;
+    }
+    return fmin(goal.load,
+                queue_load_for_p99(1 / throughput, search->config->cost_cv,
+                                   settings ? settings_batch_overhead(settings) : 0, goal.p99_s));
+}
+
+double search_allowed_load(const Search *search)
+{
+    const Shape *shape = search->base.shape;
+    return load_allowed_at(
+        search, topic_throughput(search->config, shape, slowest_topic(search->config, shape)));
+}
+
+/* In members that do not slow each other. */
+static double total_load(const Search *search, Setup setup)
 {
     setup.pods = search->most_swept;
     g_autofree TopicStrain *strains = topic_strains_measure(search->config, &setup);
@@ -288,9 +314,64 @@ int32_t search_pods_if_even(const Search *search, Setup setup)
     for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
         load += strains[t].load;
     }
+    Scenario scenario = setup_scenario(search->config, &setup);
+    return load * scenario_efficiency(&scenario, (int64_t)setup.pods * scenario.concurrency);
+}
+
+double search_useful_pods(const Search *search)
+{
+    const Shape *shape = search->base.shape;
+    int32_t members = setup_scenario(search->config, &search->base).concurrency;
+    return shape->measurements
+               ? fmax(search->base.pods, ceil(scaling_useful_members(shape->scaling) / members))
+               : INFINITY;
+}
+
+bool search_is_past_ceiling(const Search *search, double scale)
+{
+    Setup setup = search->base;
+    setup.scale = scale;
+    ScalingCurve curve = setup.shape->scaling;
+    double members = scaling_useful_members(curve);
+    return setup.shape->measurements && isfinite(members) &&
+           !load_is_within(total_load(search, setup) / members / scaling_efficiency(curve, members),
+                           search->runner->goal.load);
+}
+
+int32_t search_pods_if_even(const Search *search, Setup setup)
+{
+    double fastest = 0;
+    for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
+        fastest = fmax(fastest, topic_throughput(search->config, setup.shape, t));
+    }
     int32_t members = setup_scenario(search->config, &setup).concurrency;
-    double pods = ceil(load / members / search->runner->goal.load * (1 - 1e-9));
-    return (int32_t)CLAMP(pods, 1, AB_MAX_MEMBERS);
+    double alone =
+        total_load(search, setup) / members / load_allowed_at(search, fastest) * (1 - 1e-9);
+    double most = fmin(search_useful_pods(search), AB_MAX_MEMBERS);
+    int32_t pods = (int32_t)fmin(fmax(ceil(alone), 1), most);
+    while (pods < most &&
+           pods * scaling_efficiency(setup.shape->scaling, (double)pods * members) < alone) {
+        pods++;
+    }
+    return pods;
+}
+
+/* Load grows in step with traffic, but a p99 does not, so its limit is found by halving. */
+double search_most_scale(Search *search, Setup setup, const LoadResult *tried)
+{
+    Goal goal = search->runner->goal;
+    double fails = setup.scale * fmin(goal.load / tried->load, 1 / tried->peak);
+    double holds = tried->holds ? setup.scale : 0;
+    if (goal.p99_s == 0 || !isfinite(fails)) {
+        return fails;
+    }
+    setup.scale = fails;
+    for (int i = 0; i < SCALE_HALVINGS && holds < fails; i++, setup.scale = (holds + fails) / 2) {
+        *(trial_run_and_confirm(search->runner, &setup, UNTIL_IT_FAILS).result.holds ? &holds
+                                                                                     : &fails) =
+            setup.scale;
+    }
+    return holds;
 }
 
 double search_least_load(const Search *search, Setup setup)
@@ -311,14 +392,17 @@ static int32_t most_pods_worth_trying(const Search *search, const Setup *setup)
     double useful = setup->shape->per_consumer > 0
                         ? INFINITY
                         : 2.0 * (double)scenario_most_partitions(&scenario) + 2;
-    return (int32_t)fmax(search->most_swept, fmin(useful, 4.0 * setup->pods + EVERY_COUNT_UP_TO));
+    return (int32_t)fmin(
+        search_useful_pods(search),
+        fmax(search->most_swept, fmin(useful, 4.0 * setup->pods + EVERY_COUNT_UP_TO)));
 }
 
 /* Where all subscribe alike and members already stand idle at rest, more would only join them. */
 static bool more_pods_are_futile(const Search *search, const Setup *setup, const Trial *trial)
 {
-    bool overloaded_at_rest = isfinite(trial->result.at_rest) &&
-                              !load_is_within(trial->result.at_rest, search->runner->goal.load);
+    bool overloaded_at_rest =
+        isfinite(trial->result.at_rest) &&
+        (trial->misses_p99 || !load_is_within(trial->result.at_rest, search->runner->goal.load));
     bool saturated = setup->shape->subscriptions == SUBSCRIBE_SAME && trial->idle_members >= 1 &&
                      trial->members <= setup->pods * search->config->concurrency;
     return status_is_malfunction(trial->failure) || (saturated && overloaded_at_rest);
@@ -331,12 +415,13 @@ static bool is_dependable(Search *search, const Setup *setup)
     larger.pods++;
     bool is_today = setup->pods == search->base.pods && !search_needs_redeploy(search, setup) &&
                     !setup->changes;
-    return (is_today || search->is_for_stopgap || !within_limits(search, &larger) ||
+    return (is_today || search->is_for_stopgap || larger.pods > search_useful_pods(search) ||
+            !within_limits(search, &larger) ||
             trial_run(search->runner, &larger, SEEDS_CHOOSING, UNTIL_IT_FAILS).result.holds) &&
            trial_run(search->runner, setup, SEEDS_CONFIRMING, UNTIL_IT_FAILS).result.holds;
 }
 
-static bool is_vetoed(const Search *search, const Setup *setup)
+bool search_is_vetoed(const Search *search, const Setup *setup)
 {
     return search->veto.rejects && search->veto.rejects(setup, search->veto.data);
 }
@@ -346,7 +431,8 @@ static int32_t scan(Search *search, Setup setup, int32_t most, bool strides)
 {
     while (setup.pods <= most && within_limits(search, &setup) && !search_is_spent(search)) {
         Trial trial = trial_run(search->runner, &setup, SEEDS_CHOOSING, UNTIL_IT_FAILS);
-        if (trial.result.holds && !is_vetoed(search, &setup) && is_dependable(search, &setup)) {
+        if (trial.result.holds && !search_is_vetoed(search, &setup) &&
+            is_dependable(search, &setup)) {
             return setup.pods;
         }
         if (more_pods_are_futile(search, &setup, &trial)) {

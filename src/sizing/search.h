@@ -61,11 +61,15 @@ typedef struct {
     const AssignorSpec *only_assignor;
     HotPartitionFix barred_fix;
     int32_t most_pods;
-    bool keeps_joins; /* Topics of one size grow together, and keys stay as they are. */
+    const Setup
+        *towards;        /* The plan for more traffic. Each change must be one that it makes too. */
+    bool is_alternative; /* It is not the advice, and may be spared the clock. */
+    bool keeps_joins;    /* Topics of one size grow together, and keys stay as they are. */
 } SearchLimits;
 
 /* The least troublesome change that holds at that multiple of today's traffic. It never has fewer
- * pods than today's setup, which itself need not hold with one more. */
+ * pods than today's setup, which itself need not hold with one more. If only the delay target is
+ * out of reach, this is the change that meets the rest of the goal, and its trial does not hold. */
 Option search_best(Search *search, double scale, SearchLimits limits);
 
 /* For a deployment that falls behind today: the least change of pods or assignor that keeps up at
@@ -89,11 +93,27 @@ bool search_can_afford(const Search *search, const Setup *setup);
 /* The pods that would do if the traffic could be split evenly. */
 int32_t search_pods_if_even(const Search *search, Setup setup);
 
+/* The load that a member may have on the topic whose records take longest, which a p99 target can
+ * put below the goal's. It is 0 if even an idle member would miss that target. */
+double search_allowed_load(const Search *search);
+
+/* The pods beyond which the group's measured throughput gains nothing; it may be infinite. */
+double search_useful_pods(const Search *search);
+
+/* Whether the measured throughput of the whole group rules out any number of pods. */
+bool search_is_past_ceiling(const Search *search, double scale);
+
+/* The largest multiple of today's traffic at which the setup would hold without the clock, judging
+ * by a trial of it. */
+double search_most_scale(Search *search, Setup setup, const LoadResult *tried);
+
 /* The load of the busiest partition. No count or assignor takes the busiest member below it. */
 double search_least_load(const Search *search, Setup setup);
 
 /* Whether it differs from today's deployment in its assignor, membership or set of settings. */
 bool search_needs_redeploy(const Search *search, const Setup *setup);
+
+bool search_is_vetoed(const Search *search, const Setup *setup);
 
 /* A copy that lasts as long as the search. */
 void *search_keep(Search *search, const void *value, size_t size);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/workload/divisor.h"
+#include "sim/workload/divisors.h"
 #include "sim/workload/workload.h"
 
 enum {
@@ -41,12 +41,15 @@ static TopicStrain measure_topic(const Workload *workload, int32_t id)
 {
     const Shape *shape = workload->scenario.shape;
     const AbTopic *topic = workload_topic(workload, id);
-    g_autofree double *rates =
-        g_memdup2(workload->rates + topic->first, topic->partitions * sizeof *rates);
+    g_autofree double *rates = g_new(double, topic->partitions);
+    for (int32_t p = 0; p < topic->partitions; p++) {
+        rates[p] = workload_highest_rate(workload, topic->first + p);
+    }
     const double *work = workload->work + topic->first;
     int32_t hottest = (int32_t)gsl_stats_max_index(rates, 1, topic->partitions);
     bool drawn = has_common_skew(shape) || shape_topic(shape, id)->traffic.skew > 0;
-    TopicStrain strain = {.hottest_load = work[hottest] / workload->full_load,
+    TopicStrain strain = {.hottest_load = workload_highest_work(workload, topic->first + hottest) /
+                                          workload->full_load,
                           .hottest_rate = rates[hottest],
                           .hottest_partition = drawn ? PLACED_BY_SEED : hottest};
     for (int32_t p = 0; p < topic->partitions; p++) {
@@ -112,6 +115,21 @@ bool topic_changes_keep_sizes_equal(const Shape *shape, TopicChange *changes)
     return changed;
 }
 
+/* Done once for the shape, so that no run has to do it. */
+static void reshape_peaks(Shape *shape, const TopicChange *changes)
+{
+    int32_t topics = shape_topic_count(shape);
+    g_autofree int32_t *sizes = g_new(int32_t, topics);
+    g_autofree bool *evened = g_new(bool, topics);
+    for (int32_t t = 0; t < topics; t++) {
+        sizes[t] = shape_topic(shape, t)->least;
+        evened[t] = changes[t].rekeyed;
+    }
+    Peaks *before = shape->peaks;
+    shape->peaks = peaks_reshaped(before, sizes, evened);
+    peaks_unref(before);
+}
+
 Shape *topic_changes_apply(const Shape *shape, const TopicChange *changes)
 {
     Shape *changed = shape_copy(shape);
@@ -130,6 +148,9 @@ Shape *topic_changes_apply(const Shape *shape, const TopicChange *changes)
         if (changes[t].size > 0) {
             shape_resize_topic(changed, t, changes[t].size);
         }
+    }
+    if (changed->peaks) {
+        reshape_peaks(changed, changes);
     }
     return changed;
 }
@@ -150,7 +171,9 @@ static int32_t next_size(const TopicPlan *topic, int32_t size, const TopicStrain
     double factor = fmax(strain->hottest_load / level * (1 - 1e-9), 1 + 0.01 * round);
     double next = fmax(fmax(ceil(present * factor), present + 1), topic->most);
     double limit = MAX_OVERGROWTH * fmax(topic->most, strain->load / level);
-    return next <= fmin(limit, AB_MAX_PARTITIONS) ? (int32_t)next : 0;
+    return next <= fmin(limit, AB_MAX_PARTITIONS)
+               ? handy_topic_size(topic->is_new ? 0 : topic->least, (int32_t)next)
+               : 0;
 }
 
 static double total_size(const Shape *shape, const TopicChange *changes)
@@ -287,7 +310,7 @@ static void grow_or_leave_to_code(const Config *config, const Setup *setup, doub
     }
 }
 
-bool topic_changes_propose(const Config *config, const Setup *setup, double level,
+bool topic_changes_propose(const Config *config, const Setup *setup, double level, double limit,
                            HotPartitionFix fix, TopicChange *changes)
 {
     int32_t topics = shape_topic_count(setup->shape);
@@ -310,7 +333,7 @@ bool topic_changes_propose(const Config *config, const Setup *setup, double leve
     if (fix == FIX_REKEY) {
         grow_topics(config, setup, level, changes);
     }
-    return is_bearable(config, setup, config->target_utilisation, changes);
+    return is_bearable(config, setup, limit, changes);
 }
 
 int32_t topic_next_multiple(const Shape *shape, int32_t topic, int32_t size)

@@ -26,8 +26,8 @@ typedef enum {
 } HotPartitionFix;
 
 /* Adds to `changes` the least that brings every partition of the setup's shape down to that load.
- * Topics only ever grow. False if some partition would still be over the target by itself. */
-bool topic_changes_propose(const Config *config, const Setup *setup, double level,
+ * Topics only ever grow. False if some partition would still be over `limit` by itself. */
+bool topic_changes_propose(const Config *config, const Setup *setup, double level, double limit,
                            HotPartitionFix fix, TopicChange *changes);
 
 /* The fix that the changes make use of. They may be NULL. */

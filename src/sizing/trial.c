@@ -10,6 +10,7 @@
 enum {
     MANY_SEEDS = 200,
     SEEDS_AHEAD_PER_JOB = 4,
+    FEWEST_CLOCKED_SEEDS = 2,
     SEED_BLOCK_DISTANCE = 1000000,
 };
 
@@ -18,6 +19,8 @@ enum {
  */
 static const double CHEAP_TRIAL = 2e6;
 
+/* Without a delay target, the clock checks a finalist on as many seeds as cost this. */
+static const double CLOCKED_TRIAL = 4e5;
 /* Without the clock, a run that costs less than this is over before a thread has started. */
 static const double WORTH_A_THREAD = 2e4;
 
@@ -32,6 +35,7 @@ Scenario setup_scenario(const Config *config, const Setup *setup)
                       .is_static = setup->is_static,
                       .throughput = config->throughput,
                       .delay_target = config->delay_target,
+                      .cost_cv = config->cost_cv,
                       .settings = setup->settings,
                       .seed = config->first_seed};
 }
@@ -76,16 +80,18 @@ static void include_whole_group(GArray *events)
 static TrialRunner *start_runner(const Config *config, JobRange jobs)
 {
     TrialRunner *runner = g_new(TrialRunner, 1);
-    *runner =
-        (TrialRunner){.config = config,
-                      .goal = {config->target_utilisation, config->delay_target},
-                      .jobs = jobs,
-                      .simulators = g_ptr_array_new_with_free_func((GDestroyNotify)simulator_free),
-                      .events = g_array_new(FALSE, FALSE, sizeof(Event)),
-                      .seed_count = MIN(config->seed_count, MANY_SEEDS),
-                      .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                      .timed_out = g_hash_table_new(NULL, NULL)};
-    Leader leader = {.timeout_ns = jobs.options->timeout_ns, .skips_moved_min = true};
+    *runner = (TrialRunner){
+        .config = config,
+        .goal = {config->target_utilisation, config->delay_target, config->p99_target},
+        .jobs = jobs,
+        .simulators = g_ptr_array_new_with_free_func((GDestroyNotify)simulator_free),
+        .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+        .seed_count = MIN(config->seed_count, MANY_SEEDS),
+        .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .timed_out = g_hash_table_new(NULL, NULL)};
+    Leader leader = {.timeout_ns = jobs.options->timeout_ns,
+                     .skips_p99 = config->p99_target == 0,
+                     .skips_moved_min = true};
     for (int job = 0; job < jobs.count; job++) {
         g_ptr_array_add(runner->simulators, simulator_new(&leader));
     }
@@ -95,6 +101,7 @@ static TrialRunner *start_runner(const Config *config, JobRange jobs)
 TrialRunner *trial_runner_for_replay(const Config *config, JobRange jobs)
 {
     TrialRunner *runner = start_runner(config, jobs);
+    runner->is_clocked = true;
     runner->seed_count =
         runner->goal.delay_s > 0 ? SEEDS_TO_JUDGE : MIN(SEEDS_TO_JUDGE, config->seed_count);
     return runner;
@@ -132,15 +139,33 @@ int64_t trial_runner_first_seed(const TrialRunner *runner, SeedBlock block)
     return first + (first / SEED_BLOCK_DISTANCE % 2 ? -SEED_BLOCK_DISTANCE : SEED_BLOCK_DISTANCE);
 }
 
+/* Without the clock, steps cannot overlap, and those that only take time change nothing. */
+static Event without_clock(const Event *event)
+{
+    Event plain = {.name = event->name};
+    for (int i = 0; i < event->phase_count; i++) {
+        if (!event_needs_clock(event->phases[i].kind)) {
+            plain.phases[plain.phase_count] = event->phases[i];
+            plain.phases[plain.phase_count++].during = false;
+        }
+    }
+    return plain;
+}
+
 static Outcome run_in_job(const TrialRunner *runner, int job, const Setup *setup,
                           const Event *event, int64_t seed, const Observer *observer)
 {
     Simulator *simulator = runner->simulators->pdata[job];
     Scenario scenario = setup_scenario(runner->config, setup);
     scenario.seed = seed;
+    scenario.skips_clock = !runner->is_clocked;
     assignor_spec_load(setup->spec,
                        sweep_externals(runner->jobs.options, runner->jobs.first_job + job),
                        &scenario, simulator);
+    if (setup->settings && !runner->is_clocked) {
+        Event plain = without_clock(event);
+        return simulator_run(simulator, &plain, observer);
+    }
     return simulator_run(simulator, event, observer);
 }
 
@@ -192,7 +217,7 @@ typedef struct {
 
 static SeedLoad load_of(const Outcome *outcome)
 {
-    return seed_load(outcome->status, outcome->rest_utilisation, outcome->utilisation,
+    return seed_load(outcome->status, outcome->rest.utilisation, outcome->utilisation,
                      outcome->peak_utilisation, outcome->unread);
 }
 
@@ -201,27 +226,67 @@ static double delay_of(const Outcome *outcome)
     return outcome->status == RUN_OK ? outcome->replay.worst_delay_s : INFINITY;
 }
 
+static double p99_of(const Outcome *outcome)
+{
+    return outcome->status == RUN_OK && !isnan(outcome->rest.p99_s) ? outcome->rest.p99_s
+                                                                    : INFINITY;
+}
+
+static double clocked_delay_of(const Outcome *outcome)
+{
+    return outcome->status == RUN_OK ? outcome->timing.worst_delay_s : INFINITY;
+}
+
+/* No setup could keep the wait within the target through an outage that is as long. */
+static bool judges_delay(const TrialRunner *runner, const Event *event)
+{
+    return runner->is_clocked && runner->goal.delay_s > event_outage_s(event);
+}
+
 /* The seeds that have missed each part of the goal so far. Each part may miss in different ones. */
 typedef struct {
     size_t at_rest;
     size_t after;
     size_t during;
+    size_t p99;
+    size_t delay;
 } Misses;
 
-/* Returns the misses of the part that has the most. */
-static size_t count_misses(const TrialRunner *runner, const Outcome *outcome, Misses *misses)
+static void count_misses(const TrialRunner *runner, const Event *event, const Outcome *outcome,
+                         Misses *misses)
 {
     SeedLoad load = load_of(outcome);
     misses->at_rest += !goal_allows_loads(runner->goal, load.at_rest, 0);
     misses->after += !goal_allows_loads(runner->goal, load.after, 0);
     misses->during += !goal_allows_loads(runner->goal, 0, load.peak);
-    return MAX(MAX(misses->at_rest, misses->after), misses->during);
+    misses->p99 += runner->goal.p99_s > 0 && p99_of(outcome) > runner->goal.p99_s;
+    misses->delay +=
+        judges_delay(runner, event) && !goal_allows_delay(runner->goal, clocked_delay_of(outcome));
+}
+
+static void note_misses(Trial *trial, const TrialRunner *runner, Misses misses)
+{
+    size_t allowed = seeds_that_may_miss((size_t)runner->seed_count);
+    trial->misses_load |= MAX(MAX(misses.at_rest, misses.after), misses.during) > allowed;
+    trial->misses_p99 |= misses.p99 > allowed;
+    trial->misses_delay |= misses.delay > allowed;
+    trial->result.holds &= !trial->misses_load && !trial->misses_p99 && !trial->misses_delay;
+}
+
+static size_t seeds_to_run(const TrialRunner *runner, const Setup *setup)
+{
+    double all = (double)runner->seed_count;
+    if (!runner->is_clocked || runner->goal.delay_s > 0) {
+        return (size_t)all;
+    }
+    return (size_t)fmin(
+        all, fmax(FEWEST_CLOCKED_SEEDS, CLOCKED_TRIAL / trial_runner_seed_cost(runner, setup)));
 }
 
 /* The first wave is short, since most setups fail at once. */
-static size_t wave_size(const TrialRunner *runner, const Setup *setup, double cost, size_t done)
+static size_t wave_size(const TrialRunner *runner, double cost, size_t done)
 {
-    size_t jobs = setup->settings || cost >= WORTH_A_THREAD ? runner->jobs.count : 1;
+    size_t jobs = runner->is_clocked || cost >= WORTH_A_THREAD ? runner->jobs.count : 1;
     return jobs > 1 && done > 0 ? SEEDS_AHEAD_PER_JOB * jobs : jobs;
 }
 
@@ -248,16 +313,15 @@ static bool seeds_share_one_run(const TrialRunner *runner, const Setup *setup)
     return alike;
 }
 
-/* Returns whether no more seeds missed than may. A wave grows with the jobs, so the seeds
+/* Notes in the trial whether more seeds missed than may. A wave grows with the jobs, so the seeds
  * that ran ahead of the deciding one are neither used nor charged for. */
-static bool run_event(TrialRunner *runner, const Setup *setup, const Event *event, SeedBlock block,
-                      Thoroughness how, EventRuns *runs)
+static void run_event(TrialRunner *runner, const Setup *setup, const Event *event, SeedBlock block,
+                      Thoroughness how, EventRuns *runs, Trial *trial)
 {
-    size_t seeds = (size_t)runner->seed_count;
+    size_t seeds = seeds_to_run(runner, setup);
     Scenario scenario = setup_scenario(runner->config, setup);
     double cost = grid_run_cost(&scenario, event);
     Misses misses = {0};
-    bool holds = true;
     bool gives_up = false;
     bool share_one_run = seeds_share_one_run(runner, setup);
     size_t done = 0;
@@ -265,7 +329,7 @@ static bool run_event(TrialRunner *runner, const Setup *setup, const Event *even
         if (runs->count == done && done > 0 && share_one_run) {
             runs->outcomes[done++] = runs->outcomes[0];
         } else if (runs->count == done) {
-            size_t ahead = MIN(wave_size(runner, setup, cost, done), seeds - done);
+            size_t ahead = MIN(wave_size(runner, cost, done), seeds - done);
             int64_t seed = trial_runner_first_seed(runner, block) + (int64_t)done;
             run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
                      ahead);
@@ -273,23 +337,51 @@ static bool run_event(TrialRunner *runner, const Setup *setup, const Event *even
         }
         runner->spent += cost;
         runs->loads[runs->count] = load_of(&runs->outcomes[runs->count]);
-        holds = count_misses(runner, &runs->outcomes[runs->count], &misses) <=
-                seeds_that_may_miss(seeds);
-        gives_up = !holds && how == UNTIL_IT_FAILS;
+        count_misses(runner, event, &runs->outcomes[runs->count], &misses);
+        note_misses(trial, runner, misses);
+        gives_up = !trial->result.holds && how == UNTIL_IT_FAILS;
     }
-    return holds;
 }
 
 /* What the seeds stay within, once as many as may miss are left out. */
+static double cover(const TrialRunner *runner, double *values, size_t count)
+{
+    size_t not_run = (size_t)runner->seed_count - count;
+    size_t rank = seeds_covering_rank((size_t)runner->seed_count);
+    return gsl_stats_select(values, 1, count, rank > not_run ? rank - not_run : 0);
+}
+
 static double covering_load(const TrialRunner *runner, const EventRuns *runs, size_t offset)
 {
     double values[MANY_SEEDS];
     for (size_t i = 0; i < runs->count; i++) {
         values[i] = G_STRUCT_MEMBER(const double, &runs->loads[i], offset);
     }
-    size_t not_run = (size_t)runner->seed_count - runs->count;
-    return gsl_stats_select(values, 1, runs->count,
-                            seeds_covering_rank((size_t)runner->seed_count) - not_run);
+    return cover(runner, values, runs->count);
+}
+
+static double covering_figure(const TrialRunner *runner, const EventRuns *runs,
+                              double (*figure)(const Outcome *outcome))
+{
+    double values[MANY_SEEDS];
+    for (size_t i = 0; i < runs->count; i++) {
+        values[i] = figure(&runs->outcomes[i]);
+    }
+    return cover(runner, values, runs->count);
+}
+
+static void add_delays(Trial *trial, const TrialRunner *runner, const Event *event,
+                       const EventRuns *runs)
+{
+    if (runner->config->p99_target > 0) {
+        trial->result.p99_s = fmax(trial->result.p99_s, covering_figure(runner, runs, p99_of));
+    }
+    double delay =
+        judges_delay(runner, event) ? covering_figure(runner, runs, clocked_delay_of) : 0;
+    if (delay > trial->result.delay_s) {
+        trial->result.delay_s = delay;
+        trial->delay_event = event;
+    }
 }
 
 static void add_loads(Trial *trial, const TrialRunner *runner, const Event *event,
@@ -326,7 +418,7 @@ static void add_means(Trial *trial, const Event *event, const EventRuns *runs)
         count++;
         sum.members += run->after.members;
         sum.moved += (double)run->moved;
-        sum.paused_partition_s += run->timing.clocked ? run->timing.paused_partition_s : 0;
+        sum.revoked += (double)run->revoked;
         sum.idle_members += run->after.idle;
         sum.idle_pods += run->idle_workers;
         sum.pod_load += run->worker_utilisation;
@@ -337,7 +429,7 @@ static void add_means(Trial *trial, const Event *event, const EventRuns *runs)
     }
     if (count > 0 && event->phase_count > 1) {
         trial->moved += sum.moved / count;
-        trial->paused_partition_s += sum.paused_partition_s / count;
+        trial->revoked += sum.revoked / count;
     }
     if (count > 0 && sum.members / count > trial->members) {
         trial->members = sum.members / count;
@@ -370,8 +462,8 @@ static void add_replays(ReplayResult *replay, const EventRuns *runs)
             continue;
         }
         if (run->replay.worst_delay_s == delays[runs->count - 1]) {
- replay->worst_at = run->replay.worst_delay_at;
-}
+            replay->worst_at = run->replay.worst_delay_at;
+        }
         replay->pod_hours += run->replay.pod_hours / sound;
         replay->seconds_over += run->replay.over_target_s / sound;
         replay->scalings += run->replay.scalings / sound;
@@ -382,7 +474,8 @@ static void add_replays(ReplayResult *replay, const EventRuns *runs)
 }
 
 /* As in run_event(), the seeds that ran ahead of the deciding one are not used. */
-ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event, ReplaySeeds seeds)
+ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event,
+                          ReplaySeeds seeds)
 {
     g_autofree EventRuns *runs = g_new(EventRuns, 1);
     ReplayResult result = {0};
@@ -393,7 +486,8 @@ ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *
         if (runs->count == done) {
             size_t ahead = MIN((size_t)runner->jobs.count, count - done);
             int64_t seed = trial_runner_first_seed(runner, seeds.block) + (int64_t)done;
-            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false}, ahead);
+            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
+                     ahead);
             done += ahead;
         }
         const Outcome *outcome = &runs->outcomes[runs->count];
@@ -417,11 +511,13 @@ static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block
         const Event *event = &g_array_index(runner->events, Event, e);
         if (grid_obstacle(&scenario, event)) {
             trial.impossible = event;
+            trial.misses_load = true;
             result->holds = false;
             result->load = INFINITY;
             continue;
         }
-        result->holds &= run_event(runner, setup, event, block, how, runs);
+        run_event(runner, setup, event, block, how, runs, &trial);
+        add_delays(&trial, runner, event, runs);
         add_loads(&trial, runner, event, runs);
         add_means(&trial, event, runs);
         if (event->phase_count > 1 && (!trial.hardest || takes_pods_away(event))) {
@@ -446,18 +542,40 @@ Trial trial_run(TrialRunner *runner, const Setup *setup, SeedBlock block, Thorou
 {
     block = seeds_share_one_run(runner, setup) ? SEEDS_CHOOSING : block;
     g_autofree char *key =
-        g_strdup_printf("%p %p %p %d %d %d %d %a %d", (const void *)setup->shape,
+        g_strdup_printf("%p %p %p %d %d %d %d %a %d %d %a %a", (const void *)setup->shape,
                         (const void *)setup->settings, (const void *)setup->spec, setup->is_static,
-                        setup->pods, setup->concurrency, setup->topic_size, setup->scale, block);
+                        setup->pods, setup->concurrency, setup->topic_size, setup->scale, block,
+                        runner->is_clocked, runner->goal.load, runner->goal.p99_s);
     const Trial *known = g_hash_table_lookup(runner->known, key);
     if (known) {
         return *known;
     }
     Trial trial = run_events(runner, setup, block, how);
+    if (runner->on_trial) {
+        runner->on_trial(runner->on_trial_data);
+    }
     if (how == IN_FULL || (how == UNTIL_IT_FAILS && trial.result.holds)) {
         g_hash_table_insert(runner->known, g_steal_pointer(&key), g_memdup2(&trial, sizeof trial));
     }
     return trial;
+}
+
+/* Of each figure, the worse. */
+static Trial worse_of(const Trial *first, const Trial *second)
+{
+    bool second_is_worse = !second->result.holds || second->result.load > first->result.load;
+    Trial worse = second_is_worse ? *second : *first;
+    const Trial *other = second_is_worse ? first : second;
+    if (other->result.peak > worse.result.peak) {
+        worse.result.peak = other->result.peak;
+        worse.peak_event = other->peak_event;
+    }
+    if (other->result.delay_s > worse.result.delay_s) {
+        worse.result.delay_s = other->result.delay_s;
+        worse.delay_event = other->delay_event;
+    }
+    worse.result.p99_s = fmax(worse.result.p99_s, other->result.p99_s);
+    return worse;
 }
 
 Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughness how)
@@ -467,12 +585,29 @@ Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughnes
         return chosen;
     }
     Trial confirmed = trial_run(runner, setup, SEEDS_CONFIRMING, how);
-    bool confirmed_is_worse = !confirmed.result.holds || confirmed.result.load > chosen.result.load;
-    Trial worse = confirmed_is_worse ? confirmed : chosen;
-    const Trial *other = confirmed_is_worse ? &chosen : &confirmed;
-    if (other->result.peak > worse.result.peak) {
-        worse.result.peak = other->result.peak;
-        worse.peak_event = other->peak_event;
+    return worse_of(&chosen, &confirmed);
+}
+
+Trial trial_judge(TrialRunner *runner, const Setup *setup)
+{
+    Trial plain = trial_run_and_confirm(runner, setup, IN_FULL);
+    bool may_miss_delay = runner->goal.delay_s > 0 && load_is_within(plain.result.load, 1);
+    if (!setup->settings || !(plain.result.holds || may_miss_delay)) {
+        return plain;
     }
+    runner->is_clocked = true;
+    Trial clocked = seeds_to_run(runner, setup) == (size_t)runner->seed_count
+                        ? trial_run_and_confirm(runner, setup, IN_FULL)
+                        : trial_run(runner, setup, SEEDS_CHOOSING, IN_FULL);
+    runner->is_clocked = false;
+    Trial worse = clocked.result.holds ? worse_of(&clocked, &plain) : worse_of(&plain, &clocked);
+    worse.misses_load |= plain.misses_load;
+    worse.misses_p99 |= plain.misses_p99;
     return worse;
+}
+
+bool trial_clock_is_worthwhile(const TrialRunner *runner, const Setup *setup)
+{
+    return runner->goal.delay_s > 0 ||
+           FEWEST_CLOCKED_SEEDS * trial_runner_seed_cost(runner, setup) <= CLOCKED_TRIAL;
 }

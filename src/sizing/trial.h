@@ -37,6 +37,9 @@ typedef struct {
     double at_rest;
     double load; /* At rest or after any event. */
     double peak; /* In the middle of any event. */
+    /* Each is 0 unless the config has a target for it. Only the clock gives the second. */
+    double p99_s;
+    double delay_s;
 } LoadResult;
 
 /* How it fares over a replay of changing traffic. */
@@ -48,8 +51,8 @@ typedef struct {
     int misses;         /* Of those, the number that were over the target. */
     double usual_delay; /* The longest wait in the median seed. */
     double usual_seconds_over; /* The median too. */
-    double worst_at;    /* When the worst seed's longest wait ended, in seconds from the start. */
-    int32_t most_pods;  /* In any seed. */
+    double worst_at;   /* When the worst seed's longest wait ended, in seconds from the start. */
+    int32_t most_pods; /* In any seed. */
 
     /* These are means over the seeds whose run did not fail. */
     double pod_hours;
@@ -67,13 +70,17 @@ typedef struct {
 
     const Event *load_event; /* NULL if no event leaves more load than there is at rest. */
     const Event *peak_event;
+    const Event *delay_event;
+    bool misses_load;
+    bool misses_p99;
+    bool misses_delay;
     const Event *hardest;    /* The likeliest to worry a reader; NULL if the group only starts. */
     const Event *impossible; /* An event that cannot happen to so few pods, or NULL. */
     double copartitioned;    /* The least of any run; NaN where it does not apply or matter. */
 
     /* These are means over the seeds, summed over the events that follow the group's start. */
     double moved;
-    double paused_partition_s;
+    double revoked;
 
     /* These are means over the seeds, after the event that leaves the most pods running. */
     double members;
@@ -113,17 +120,23 @@ typedef struct {
     /* Its one event is a start, and only the loads are wanted. Seeds that cannot differ in those
      * then share one run. */
     bool is_at_rest;
+    /* Loads hardly depend on the clock, and cost far less without it. So it runs only in a replay,
+     * and for trial_judge(). */
+    bool is_clocked;
     int64_t seed_count;
-    double spent;          /* The work done so far; see grid_run_cost(). */
-    GHashTable *known;     /* Finished trials of loads, by the addresses in their Setups. */
-    GHashTable *timed_out; /* The AssignorSpecs that are not waited for again. */
+    double spent;                 /* The work done so far; see grid_run_cost(). */
+    GHashTable *known;            /* Finished trials of loads, by the addresses in their Setups. */
+    GHashTable *timed_out;        /* The AssignorSpecs that are not waited for again. */
+    void (*on_trial)(void *data); /* For a line of progress; may be NULL. */
+    void *on_trial_data;
 } TrialRunner;
 
 /* `largest` is the costliest setup of the sweep, which decides how many seeds can be afforded. */
 TrialRunner *trial_runner_new(const Config *config, const GArray *events, const Setup *largest,
                               JobRange jobs);
 
-/* It has no events of its own. Without a delay target there is nothing to prove, so it has no more seeds than the config has.
+/* It has no events of its own. Without a delay target there is nothing to prove, so it has no more
+ * seeds than the config has.
  */
 TrialRunner *trial_runner_for_replay(const Config *config, JobRange jobs);
 void trial_runner_free(TrialRunner *runner);
@@ -160,10 +173,19 @@ static inline ReplaySeeds seeds_until_it_fails(SeedBlock block, int seeds)
 }
 
 /* A replay is judged by delay and not by load. */
-ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event, ReplaySeeds seeds);
+ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event,
+                          ReplaySeeds seeds);
 
 /* A setup holds if it meets the goal in 19 of 20 choosing seeds, and then in as many fresh ones.
  * The loads are the worse of the two blocks'. */
 Trial trial_run_and_confirm(TrialRunner *runner, const Setup *setup, Thoroughness how);
+
+/* The same in full, and then on the clock if the setup has settings. That finds a group that does
+ * not settle, and a wait over the target. A search passes only its finalists to this. */
+Trial trial_judge(TrialRunner *runner, const Setup *setup);
+
+/* Whether a mere alternative to the advice is worth the clock: it costs little, or only the clock
+ * can tell if it meets the goal. */
+bool trial_clock_is_worthwhile(const TrialRunner *runner, const Setup *setup);
 
 #endif

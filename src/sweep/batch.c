@@ -11,7 +11,7 @@ static int64_t count_outcomes(const Config *config, guint first_event, guint eve
 
 Batch *batch_next(const Config *config, BatchCursor *cursor)
 {
-    if (cursor->family == (int64_t)grid_family_count(config)) {
+    if (cursor->family == (int64_t)config_family_count(config)) {
         return NULL;
     }
     g_assert(config->events->len > 0);

@@ -254,7 +254,8 @@ static void add_cell(Replay *replay, GString *text)
 {
     Candidate typical;
     /* Churn has no one timeline: each step starts from rest, and churn.csv has their figures. */
-    if (event_is_replay(replay->event) || event_ends_in(replay->event, EVENT_CHURN) ||
+    if (!replay->family.scenario.settings || event_is_replay(replay->event) ||
+        event_ends_in(replay->event, EVENT_CHURN) ||
         grid_obstacle(&replay->family.scenario, replay->event) || !find_typical(replay, &typical)) {
         return;
     }
@@ -272,15 +273,20 @@ static void add_cell(Replay *replay, GString *text)
     replay_seed(replay, typical.seed, (Tracer){record, &recorder});
 }
 
+static int64_t size_to_show(const Config *config)
+{
+    int64_t size = config->current.consumers;
+    for (guint i = 0; config->current.consumers == 0 && i < config->consumers->len; i++) {
+        size = timeline_better_size(size, g_array_index(config->consumers, int32_t, i));
+    }
+    return size;
+}
+
 bool timelines_write(const Config *config, const SweepOptions *options, const char *folder,
                      GError **error)
 {
     if (config->settings->len == 0) {
         return true;
-    }
-    int64_t size = config->current.consumers;
-    for (guint i = 0; config->current.consumers == 0 && i < config->consumers->len; i++) {
-        size = timeline_better_size(size, g_array_index(config->consumers, int32_t, i));
     }
     g_autoptr(Simulator) simulator = simulator_new(&(Leader){.timeout_ns = options->timeout_ns});
     Replay replay = {
@@ -290,11 +296,15 @@ bool timelines_write(const Config *config, const SweepOptions *options, const ch
     g_autofree char *path = g_build_filename(folder, TIMELINE_NAME, NULL);
     g_autoptr(PendingFile) file = pending_file_open(path, error);
     bool written = file != NULL;
-    int64_t per_shape = (int64_t)grid_family_count(config) / config->shapes->len;
     int cells = 0;
-    for (int64_t number = 0; written && number < per_shape * config->shapes->len; number++) {
+    int64_t size = 0;
+    for (int64_t number = 0; written && number < (int64_t)config_family_count(config); number++) {
+        const Shape *earlier = replay.family.scenario.shape;
         replay.family = grid_family(config, number);
-        cells = number % per_shape == 0 ? 0 : cells;
+        if (replay.family.scenario.shape != earlier) {
+            cells = 0;
+            size = size_to_show(replay.family.group);
+        }
         for (guint e = 0; replay.family.scenario.consumers == size && e < config->events->len &&
                           cells < MAX_TIMELINES_PER_SHAPE;
              e++, cells++) {

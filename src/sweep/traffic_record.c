@@ -16,8 +16,10 @@ static TopicLoad topic_load(const Workload *workload, int32_t id)
 {
     const Shape *shape = workload->scenario.shape;
     const AbTopic *topic = workload_topic(workload, id);
-    g_autofree double *rates =
-        g_memdup2(workload->rates + topic->first, topic->partitions * sizeof *rates);
+    g_autofree double *rates = g_new(double, topic->partitions);
+    for (int32_t i = 0; i < topic->partitions; i++) {
+        rates[i] = workload_highest_rate(workload, topic->first + i);
+    }
     int32_t hottest = (int32_t)gsl_stats_max_index(rates, 1, topic->partitions);
     TopicLoad load = {.name = g_intern_string(topic->name),
                       .partitions = topic->partitions,
@@ -165,7 +167,7 @@ void traffic_record(const Config *config, Manifest *manifest)
             notes_add(manifest->inputs, shape->name, shape->traffic_digest);
         }
         if (traffic_can_be_sized(config, shape)) {
-            record_demand(config, shape, manifest);
+            record_demand(config_group(config, i), shape, manifest);
         }
     }
 }

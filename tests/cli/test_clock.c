@@ -136,7 +136,7 @@ static void the_log_counts_consumers_and_not_their_attempts(G_GNUC_UNUSED void *
 {
     g_autoptr(Finished) run =
         run_tool(NULL, "explain --topics 1x6 --consumers 3 --assignor range "
-                       "--event switch:cooperative-sticky --settings default");
+                       "--event switch:cooperative-sticky --settings batch_overhead_s=0.05");
     assert_contains(run->out, "2 consumers refused 5 times");
     assert_contains(run->out, "2 consumers assigned no partitions");
 }

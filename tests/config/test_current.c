@@ -12,7 +12,7 @@ static void todays_values_join_the_axes(G_GNUC_UNUSED void **state)
     assert_string_equal(config->current.assignor, "range");
     assert_string_equal(config->current.settings, "current");
     assert_true(config->current.is_static);
-    assert_near(grid_family_count(config), 3 * 3 * 2, 0);
+    assert_near(config_family_count(config), 3 * 3 * 2, 0);
     assert_near(g_array_index(config->settings, Settings, 0).restart, 5, 0);
     assert_near(config->prices.pod_month, 73, 1e-9);
 }

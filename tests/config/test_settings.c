@@ -14,7 +14,7 @@ static void settings_are_named_and_default_as_in_kafka(G_GNUC_UNUSED void **stat
     g_autoptr(Config) config =
         config_of(GROUP "assignors: range\nsettings:\n  usual:\n"
                         "  short: {session.timeout.ms: 10000, restart_s: 2.5}\n");
-    assert_int_equal(grid_family_count(config), 2);
+    assert_int_equal(config_family_count(config), 2);
     assert_string_equal(variant(config, 0)->name, "usual");
     assert_near(variant(config, 0)->classic.session, 45, 0);
     assert_near(variant(config, 0)->max_poll_records, 500, 0);

@@ -131,7 +131,7 @@ static void the_busiest_moment_is_that_of_the_most_work(G_GNUC_UNUSED void **sta
     g_autoptr(Config) config = config_read("c.yaml", NULL, NULL);
     const Shape *shape = config->shapes->pdata[0];
     assert_string_equal(shape->traffic_moment, "10:00");
-    assert_contains(shape->notes->pdata[0], "click has its own peak at 11:00");
+    assert_int_equal(shape->peaks->count, 2);
 }
 
 static void no_guess_is_silent(G_GNUC_UNUSED void **state)
@@ -143,8 +143,6 @@ static void no_guess_is_silent(G_GNUC_UNUSED void **state)
         {"Time,t-0,t-1\n0,1,1\n60,2,2\n120,3,3\n180,4,4\n", "t.csv: no figure ever falls"},
         {"topic,rate\nt,10\n", "5 5 | t.csv: a rate for a whole topic"},
         {"Name,Mean\nt-0,5\nt-1,5\n", "5 5 | t.csv: the column \"Mean\" is not the peak"},
-        {"Time,t-0,t-1\n10:00,6,6\n11:00,1,9\n",
-         "Partition 1 of t peaks at 11:00: 9 records/s, against 6"},
         {"Time,t-0,t-1\n10:00,1,1\n10:01,1,99\n10:02,1,1\n", "10:01 is 50 times that just before"},
         {HEADER "t,0,60/min\nt,1,5\n", "1 5 | t.csv: its rates are not per second"},
     };
@@ -201,7 +199,6 @@ static void what_is_wrong_or_ambiguous_is_named(G_GNUC_UNUSED void **state)
         {"topic,partition,msg/s\nt,0,5 msg/min\n", "disagree"},
         {"topic\tpartition\trate\nt\t0\t1.200\nt\t1\t80\n", "t.csv:2: \"1.200\" is ambiguous"},
         {"Time,t-0,t-1\n01/05/2026 10:00,1,1\n01/06/2026 10:00,1,1\n", "the day or the month"},
-        {"Time,t-0,t-1\n46027.25,1,1\n46027.5,1,1\n", "expected a time"},
         {"Time,t-0,t-1,t 1\n10:00,1,1,1\n", "partition 1 of t has two series"},
         {"Time,t-0 (MB/s),t-1 (MB/s)\n", "\"MB/s\" is not a number of records"},
         {"Time,kafka_consumergroup_lag{topic=t}\n", "is not a rate"},

@@ -25,6 +25,12 @@ static const char *const CONFIGS[] = {
     "shapes: {a: {topics: 4x3, subscriptions: 'buckets:2'},\n"
     "         tiers: {topics: 50/5 tiered, subscriptions: 'nested:2'},\n"
     "  b: {topics: 4x3, subscriptions: 'random:50%'}, c: 2x*3}\n",
+    "p99_target_s: 0.5\ncost_cv: 0.5\nevents: 'outage:60'\nseeds: 2\nshapes:\n"
+    "  a: {client: sarama, current: {consumers: 2, assignor: range}, assignors: range, consumers: "
+    "3,\n"
+    "    topics: {fresh: new}, traffic: 900, throughput: 400, retention_h: 0.01}\n"
+    "  b: {consumers: 4, concurrency: 2, assignors: sticky, topics: 1x8, traffic: 500,\n"
+    "    measured_throughput: {3: 900, 6: 1500, 12: 1900}}\n",
     "{client: kafka-streams, shapes: 2x6, consumers: 2, seeds: 1}",
 };
 
@@ -74,12 +80,12 @@ static void keeps_the_keys_that_no_row_shows(G_GNUC_UNUSED void **state)
     assert_near(config->prices.pod_month, 0.25 * HOURS_IN_MONTH, 1e-9);
     assert_near(config->prices.cross_zone_gb, 0.02, 1e-12);
     assert_string_equal(config->prices.currency, "$");
-    assert_int_equal(config->current.consumers, 3);
-    assert_true(config->current.is_static);
-    assert_string_equal(config->current.settings, "after: x");
+    const Current *current = &config_group(config, 0)->current;
+    assert_int_equal(current->consumers, 3);
+    assert_true(current->is_static);
+    assert_string_equal(current->settings, "after: x");
     const Shape *shape = config->shapes->pdata[0];
-    assert_int_equal(config_current(config, shape)->consumers, 3);
-    assert_string_equal(config_current(config, config->shapes->pdata[1])->assignor, "uniform");
+    assert_string_equal(config_group(config, 1)->current.assignor, "uniform");
     assert_near(shape->rate_error, 0.2, 1e-12);
     assert_near(shape_topic(shape, 2)->record_bytes, 1000, 0);
 }

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(Config) config = config_parse("absent/sweep.yaml", text, NULL, &error);
-    if (!check_verdict(config != NULL, error) || grid_family_count(config) > MAX_FAMILIES) {
+    if (!check_verdict(config != NULL, error) || config_family_count(config) > MAX_FAMILIES) {
         return 0;
     }
     static Manifest *manifest; /* Making one reads the system's files. */
@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_ptr_array_set_size(manifest->skipped, 0);
     if (!strchr(text, '/')) { /* Else it may name an external assignor. */
         run_family(config, 0);
-        run_family(config, (int64_t)grid_family_count(config) - 1);
+        run_family(config, (int64_t)config_family_count(config) - 1);
     }
     return 0;
 }

@@ -118,7 +118,7 @@ static void tells_the_causes_apart(G_GNUC_UNUSED void **state)
         {{0, 0, 0, 0}, {60, 70, 10, 10}, {50, 50, 10, 10}, "stacked-partitions", "{'stopgap_assignor': 'roundrobin', 'stopgap_rate': 80.0, 'advised_assignor': 'range', 'advised_members': 4.0}", "lag-on-one-member ", "100.0"},
         {{9000, 0, 9000, 0}, {50, 50, 50, 50}, {50, 50, 50, 50}, "unknown", "{'missing': 'longer-interval'}", "lag-on-some-partitions starved-partitions ", "100.0"},
         {{0, 0, 0, 0}, {500, 5, 500, 5}, {95, 5, 95, 5}, "hot-partition", "{'produce_rate': 500.0}", "hot-partition ", "100.0"},
-        {{0, 0, 0, 0}, {130, 130, 130, 130}, {50, 50, 50, 50}, "too-few-partitions", "{'advised_partitions': 8.0, 'advised_members': 8.0}", "lag-everywhere ", "100.0"},
+        {{0, 0, 0, 0}, {130, 130, 130, 130}, {50, 50, 50, 50}, "too-few-partitions", "{'advised_partitions': 12.0, 'advised_members': 12.0}", "lag-everywhere ", "100.0"},
         {{0, 0, 0, 0}, {50, 50, 50, 50}, {50, 50, 50, -10}, "unknown", "{'missing': 'offsets'}", "lag-on-one-partition commit-went-backwards ", "null"},
     };
     /* clang-format on */
@@ -402,7 +402,7 @@ static void gives_the_reversible_way_before_any_growth(G_GNUC_UNUSED void **stat
                                                            .consumed = {50, 50, 50, 50}},
                                                "app");
     assert_cause(group, "short-of-consumers",
-                 "{'stopgap_members': 4.0, 'advised_members': 5.0, 'advised_partitions': 5.0}");
+                 "{'stopgap_members': 4.0, 'advised_members': 6.0, 'advised_partitions': 6.0}");
 }
 
 int main(void)

@@ -1,4 +1,5 @@
 /* What --write-config writes, `run` must accept unedited. */
+#include "config/config.h"
 #include "inspect/diagnosing.h"
 
 /* Returns the config, having given it to `run`, which writes into out/. */
@@ -99,10 +100,21 @@ static void sizes_separate_deployments_apart(G_GNUC_UNUSED void **state)
 {
     g_autofree char *config =
         write_and_run(NULL, CASE("one-topic-each") "--interval 60", "--dry-run");
-    assert_contains(config, "\nclient: librdkafka\n");
-    assert_contains(config, "\n  audit:\n    current: {consumers: 1, ");
-    assert_contains(config, "\n  entries:\n    current: {consumers: 2, ");
+    g_autoptr(Config) read = config_parse("c.yaml", config, NULL, NULL);
+    for (guint g = 0; g < 2; g++) {
+        assert_string_equal(config_group(read, g)->client->name, "librdkafka");
+        assert_int_equal(config_group(read, g)->current.consumers, g + 1);
+    }
     assert_contains(config, "\nthroughput: 160\n");
+}
+
+static void writes_one_config_for_many_groups(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *config = write_and_run(NULL, SAMPLE("rpk-group-describe"), "--no-charts");
+    g_autoptr(Config) read = config_parse("c.yaml", config, NULL, NULL);
+    assert_int_equal(read->groups->len, 2);
+    assert_string_equal(((Shape *)read->shapes->pdata[0])->name, "media-resizer");
+    assert_true(config_group(read, 0)->current.consumers > 0);
 }
 
 static void keeps_a_group_on_kip848(G_GNUC_UNUSED void **state)
@@ -213,6 +225,7 @@ int main(void)
         scratch_test(writes_the_subscriptions_that_the_layout_implies),
         scratch_test(starts_from_the_pods_and_listeners_of_today),
         scratch_test(sizes_separate_deployments_apart),
+        scratch_test(writes_one_config_for_many_groups),
         scratch_test(keeps_a_group_on_kip848),
         scratch_test(takes_no_throughput_from_a_slow_member),
         scratch_test(gives_each_topic_the_throughput_seen_on_it),

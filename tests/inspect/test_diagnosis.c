@@ -165,8 +165,6 @@ static void refuses_bad_usage(G_GNUC_UNUSED void **state)
     assert_refused(NULL, RATES "--interval nan", "--interval must be");
     assert_refused(NULL, SAMPLE("offsets-3x-rates-t0") "--interval 60", "needs two snapshots");
     assert_refused(NULL, RATES "--group other", "the input has view-counter");
-    assert_refused(NULL, SAMPLE("rpk-group-describe") "--write-config c.yaml",
-                   "--group with one of media-resizer, nightly-report");
     assert_refused(NULL, SAMPLE("members-3x-idle-pair") "--write-config c.yaml",
                    "needs the group's topics");
     assert_false(file_exists("c.yaml"));

@@ -90,7 +90,7 @@ static void the_way_to_keep_a_join_grows_equal_topics_alike(G_GNUC_UNUSED void *
                       "throughput: 1000\nconsumers: 2\nassignors: roundrobin\n"
                       "current: {consumers: 2, assignor: range}");
     assert_contains(text_at(advice, "findings/breaks-joins/remedy"),
-                    "x to 3 and y to 3 partitions");
+                    "x to 4 and y to 4 partitions");
 }
 
 static void a_trade_off_names_its_pods_and_moves(G_GNUC_UNUSED void **state)
@@ -112,10 +112,10 @@ static void blockers_come_worst_first_and_each_topic_gets_its_size(G_GNUC_UNUSED
                       "throughput: 1000\nconsumers: 1..12\nassignors: uniform");
     assert_string_equal(text_at(advice, "findings/0/facts/topic"), "click.s");
     assert_figure(advice, "findings/0/facts/load", 3);
-    assert_figure(advice, "findings/0/facts/partitions_needed", 9);
+    assert_figure(advice, "findings/0/facts/partitions_needed", 12);
     assert_string_equal(text_at(advice, "findings/1/facts/topic"), "orders");
     const char *commands = text_at(advice, "plans/0/steps/grow-topics/paste");
-    assert_contains(commands, "--alter --topic 'click\\.s' --partitions 9");
+    assert_contains(commands, "--alter --topic 'click\\.s' --partitions 12");
     assert_lacks(commands, "idle");
     assert_contains(text_at(advice, "plans/0/steps/grow-topics/text"), "irreversible");
     assert_advice_works("o/advice/a.yaml", "");
@@ -126,9 +126,9 @@ static void the_default_list_stacks_as_range_does(G_GNUC_UNUSED void **state)
     json_auto_t *advice =
         advise_on("", "shapes: {a: {topics: 4x3, traffic: 6000}}\nthroughput: 1000\n"
                       "consumers: 1..14\nassignors: range+cooperative-sticky\nseeds: 3");
-    assert_ids(advice, "findings", "stacked-partitions");
-    assert_figure(advice, "plans/0/advised/pods", 9);
-    assert_contains(text_at(advice, "config"), "t3: 9 ");
+    assert_string_equal(text_at(advice, "findings/0/id"), "stacked-partitions");
+    assert_figure(advice, "plans/0/advised/pods", 12);
+    assert_contains(text_at(advice, "config"), "t3: 12 ");
 }
 
 static void a_mild_skew_over_all_topics_grows_them_alike(G_GNUC_UNUSED void **state)
@@ -150,8 +150,8 @@ static void the_advice_is_for_the_topics_as_they_are(G_GNUC_UNUSED void **state)
 
 static void a_hot_key_needs_a_throughput_that_allows_for_the_overhead(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *advice =
-        advise_on("", ONE_HOT "throughput: 2143\nsettings: default\nassignors: range", 1500);
+    json_auto_t *advice = advise_on(
+        "", ONE_HOT "throughput: 2143\nsettings: {batch_overhead_s: 0.05}\nassignors: range", 1500);
     assert_figure(advice, "findings/hot-partition/facts/throughput_needed", 2728);
     assert_string_equal(text_at(advice, "findings/trade-off/facts/kind"), "other-cure");
     assert_advice_works("o/advice/a.yaml", "");
@@ -159,8 +159,9 @@ static void a_hot_key_needs_a_throughput_that_allows_for_the_overhead(G_GNUC_UNU
 
 static void where_no_throughput_will_do_the_batches_grow(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *advice =
-        advise_on("", ONE_HOT "throughput: 20000\nsettings: default\nassignors: range", 7500);
+    json_auto_t *advice = advise_on(
+        "", ONE_HOT "throughput: 20000\nsettings: {batch_overhead_s: 0.05}\nassignors: range",
+        7500);
     assert_figure(advice, "findings/hot-partition/facts/batch_overhead", 0.75);
     assert_null(json_at(advice, "findings/hot-partition/facts/throughput_needed"));
     assert_string_equal(text_at(advice, "plans/0/steps/settings/paste"), "max.poll.records=2000");
@@ -172,9 +173,9 @@ static void a_full_poll_must_fit_in_the_interval(G_GNUC_UNUSED void **state)
     const char *common = "shapes: {a: {topics: 6, traffic: 1}}\nthroughput: 0.5\nconsumers: 3\n"
                          "assignors: range\n";
     json_auto_t *unclocked = advise_on("", "%s", common);
-    assert_figure(unclocked, "findings/poll-too-long/facts/full_poll_s", 1000.05);
+    assert_figure(unclocked, "findings/poll-too-long/facts/full_poll_s", 1000);
     json_auto_t *clocked = advise_on("", "%ssettings: default", common);
-    assert_string_equal(text_at(clocked, "plans/0/steps/settings/paste"), "max.poll.records=74");
+    assert_string_equal(text_at(clocked, "plans/0/steps/settings/paste"), "max.poll.records=75");
     json_auto_t *fitting = advise_on("", "%ssettings: {max.poll.records: 100}", common);
     assert_ids(fitting, "findings", "");
 }
@@ -293,8 +294,8 @@ static void a_poll_is_mended_and_tried_without_the_clock_too(G_GNUC_UNUSED void 
 {
     json_auto_t *advice = advise_on("", "shapes: {a: {topics: 6, traffic: 0.6}}\nthroughput: 0.5\n"
                                         "consumers: 3\nassignors: range\ncurrent: {consumers: 3}");
-    assert_contains(text_at(advice, "verdict"), "max.poll.records=74");
-    assert_string_equal(text_at(advice, "plans/0/steps/settings/paste"), "max.poll.records=74");
+    assert_contains(text_at(advice, "verdict"), "max.poll.records=75");
+    assert_string_equal(text_at(advice, "plans/0/steps/settings/paste"), "max.poll.records=75");
     assert_figure(advice, "findings/poll-too-long/facts/holds_on_clock", 1);
     assert_advice_works("o/advice/a.yaml", "");
     json_auto_t *again = stored_advice("again");
@@ -334,7 +335,7 @@ static void a_join_that_is_declared_settles_the_assignors_and_sizes(G_GNUC_UNUSE
                          "throughput: 1000\ncurrent: {consumers: 2, assignor: range}\njoins: ";
     json_auto_t *joined = advise_on("", "%strue", common);
     assert_string_equal(text_at(joined, "plans/0/summary"),
-                        "Run 3 pods and grow x to 3 and y to 3 partitions");
+                        "Run 4 pods and grow x to 4 and y to 4 partitions");
     assert_advice_works("o/advice/a.yaml", "");
     json_auto_t *hot = advise_on("", ONE_HOT "throughput: 1000\njoins: true", 30000);
     assert_ids(hot, "plans/0/steps", "speed-up pods assignor");
@@ -425,8 +426,8 @@ static void growth_that_parts_equal_topics_is_warned_of(G_GNUC_UNUSED void **sta
         advise_on("", "shapes: {a: {topics: {x: 2, y: 2}, traffic: {x: 1600, y: 100}}}\n"
                       "throughput: 1000\nassignors: range\ncurrent: {consumers: 2}");
     assert_string_equal(text_at(advice, "plans/0/summary"),
-                        "Run 3 pods and grow x to 3 partitions");
-    assert_contains(text_at(advice, "findings/breaks-joins/remedy"), "x to 3 and y to 3");
+                        "Run 4 pods and grow x to 4 partitions");
+    assert_contains(text_at(advice, "findings/breaks-joins/remedy"), "x to 4 and y to 4");
 }
 
 static void a_skew_over_all_topics_is_one_blocker_with_one_cure(G_GNUC_UNUSED void **state)

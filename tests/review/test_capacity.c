@@ -266,7 +266,8 @@ static void the_stored_results_are_enough_to_redraw_everything(G_GNUC_UNUSED voi
     assert_contains(load, "target 70%");
     assert_contains(load, ">range: 4 pods<");
     g_autofree char *growth = read_text("o/charts/a-growth.csv");
-    assert_true(g_regex_match_simple(",range,1,2,.*\n.*,range,2,4,", growth, 0, 0));
+    assert_contains(growth, ",with the advice,1,2,");
+    assert_contains(growth, ",with the advice,2,4,");
 }
 
 /* A full batch takes a tenth longer for its overhead. */
@@ -276,7 +277,7 @@ static void each_setting_of_the_clock_gets_the_answer(G_GNUC_UNUSED void **state
           "assignors: range\nevents: crash\nseeds: 1\nmembership: [dynamic, static]\n"
           "settings: {quick: {session.timeout.ms: 10000}, slow: {}}");
     for (guint row = 1; row <= 4; row++) {
-        assert_row(row, "consumers=4|consumers_at_rest=3|utilisation=0.66");
+        assert_row(row, "consumers=4|consumers_at_rest=3|utilisation=0.6");
     }
     assert_row(4, "membership=static|settings=slow");
 }

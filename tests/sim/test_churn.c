@@ -78,7 +78,7 @@ static void every_assignor_meets_the_same_steps_and_they_add_up(G_GNUC_UNUSED vo
             "assignors: [range, sticky, cooperative-sticky, uniform, server-range]\n%s",
             EXTRAS[i]);
         Churned first = churn(config, 0, 7);
-        for (int64_t family = 0; family < (int64_t)grid_family_count(config); family++) {
+        for (int64_t family = 0; family < (int64_t)config_family_count(config); family++) {
             Churned other = churn(config, family, 7);
             assert_steps_add_up(&other);
             assert_true(other.total.timing.clocked == (config->settings->len > 0));

@@ -132,10 +132,12 @@ static void a_stall_evicts_only_past_the_poll_interval(G_GNUC_UNUSED void **stat
  * 0.15 s each. */
 static void lag_builds_and_drains_at_the_spare_capacity(G_GNUC_UNUSED void **state)
 {
-    Timing timing = run(BUSY "membership: static\n", "range", "stall:15", "batch_jitter: 0").timing;
+    Timing timing = run(BUSY "membership: static\n", "range", "stall:15",
+                        "batch_jitter: 0, batch_overhead_s: 0.05")
+                        .timing;
     assert_near(timing.peak_lag, 40 * (15 + 0.08 + 5.05) + 25, 12);
     assert_near(timing.drain_s, 0.08 + 5.05 + 1.08 + 2.08, 0.1);
-    timing = run(BUSY, "range", "stall:200", "max.poll.records: 10").timing;
+    timing = run(BUSY, "range", "stall:200", "max.poll.records: 10, batch_overhead_s: 0.05").timing;
     assert_near(timing.drain_s, 8000 / (10 / 0.15 - 40), 2);
 }
 

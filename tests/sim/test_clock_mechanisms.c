@@ -102,9 +102,10 @@ static void librdkafka_fetches_nothing_for_a_second_after_a_pause(G_GNUC_UNUSED 
     const char *alone =
         "shapes: {s: {topics: 1x4, traffic: 1000}}\nconsumers: 1\nthroughput: 1e9\n";
     const char *event = "rebalance";
-    Means paused = run_as("librdkafka", alone, "cooperative-sticky", event, "");
-    Means unpaused =
-        run_as("librdkafka", alone, "cooperative-sticky", event, "rebalance_callback: false");
+    Means paused =
+        run_as("librdkafka", alone, "cooperative-sticky", event, "batch_overhead_s: 0.05");
+    Means unpaused = run_as("librdkafka", alone, "cooperative-sticky", event,
+                            "batch_overhead_s: 0.05, rebalance_callback: false");
     assert_near(paused.lag - unpaused.lag, 1000, 150);
 }
 

@@ -86,7 +86,7 @@ static Tally audit_sweep(const Config *config)
 {
     Tally tally = {0};
     g_autoptr(Simulator) simulator = simulator_new(&(Leader){0});
-    for (int64_t number = 0; number < (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < (int64_t)config_family_count(config); number++) {
         Family family = grid_family(config, number);
         for (int64_t seed = 0; seed < config->seed_count; seed++) {
             family.scenario.seed = number * config->seed_count + seed;
@@ -236,7 +236,7 @@ static void the_drivers_agree_on_one_workers_step(G_GNUC_UNUSED void **state)
         "rolling-restart, staggered-start then crash]\n"
         "settings: {restart_s: 33, deploy_gap_s: 60, batch_overhead_s: 0}\n");
     g_autoptr(Simulator) simulator = simulator_new(&(Leader){0});
-    for (int64_t number = 0; number < 3 * (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < 3 * (int64_t)config_family_count(config); number++) {
         Family clocked = grid_family(config, number / 3);
         clocked.scenario.seed = number;
         Family settled = clocked;

@@ -200,7 +200,7 @@ static void recount_sweep(const Config *config, bool exhaustive)
 {
     g_autoptr(Simulator) shared = simulator_new(&(Leader){0});
     int64_t moved = 0;
-    for (int64_t number = 0; number < (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < (int64_t)config_family_count(config); number++) {
         Family family = grid_family(config, number);
         const AbAssignor *assignor = family.spec->assignor;
         family.scenario.seed = number;

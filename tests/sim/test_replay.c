@@ -145,7 +145,7 @@ static void no_record_is_lost_however_the_group_is_scaled(G_GNUC_UNUSED void **s
         "7}}");
     g_autoptr(Simulator) simulator = simulator_new(&(Leader){0});
     int64_t evictions = 0;
-    for (int64_t number = 0; number < 3 * (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < 3 * (int64_t)config_family_count(config); number++) {
         Family family = grid_family(config, number / 3);
         family.scenario.seed += number % 3;
         int ends = 0;

@@ -56,7 +56,7 @@ static void check_every_call(const Config *config)
     Witness witness = {ab_workspace_new(), random, 0};
     g_autoptr(Simulator) simulator =
         simulator_new(&(Leader){.watch = check_call, .watch_data = &witness});
-    for (int64_t number = 0; number < (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < (int64_t)config_family_count(config); number++) {
         Family family = grid_family(config, number);
         family.scenario.seed = number;
         simulator_load(simulator, &family.scenario, family.spec->assignor);

@@ -88,7 +88,7 @@ static void the_load_columns_follow_the_busiest_member(G_GNUC_UNUSED void **stat
         Outcome outcome = simulate(config, 1);
         assert_near(outcome.load_imbalance, cases[i].imbalance, 1e-9);
         assert_near(outcome.utilisation, cases[i].utilisation, 1e-9);
-        assert_near(outcome.rest_utilisation, cases[i].at_rest, 1e-9);
+        assert_near(outcome.rest.utilisation, cases[i].at_rest, 1e-9);
         assert_near(outcome.unread, 0, 0);
     }
 }
@@ -98,14 +98,14 @@ static void a_load_that_cannot_be_known_is_left_empty(G_GNUC_UNUSED void **state
     g_autoptr(Config) no_traffic = config_of("shapes: 4\nconsumers: 2\nthroughput: 5");
     Outcome outcome = simulate(no_traffic, 1);
     assert_true(isnan(outcome.load_imbalance) && isnan(outcome.utilisation) &&
-                isnan(outcome.rest_utilisation) && isnan(outcome.unread));
+                isnan(outcome.rest.utilisation) && isnan(outcome.unread));
 
     g_autoptr(Config) no_reader =
         config_of("shapes: {a: {topics: 2x1, subscriptions: \"buckets:2\", traffic: 8}}\n"
                   "consumers: 1\nthroughput: 8");
     outcome = simulate(no_reader, 1);
     assert_near(outcome.unread, 4, 0);
-    assert_true(isnan(outcome.rest_utilisation));
+    assert_true(isnan(outcome.rest.utilisation));
 }
 
 static void bad_traffic_is_refused_with_its_place(G_GNUC_UNUSED void **state)

@@ -13,6 +13,7 @@ enum {
     MAX_SKEW = 10,
     MINUTES_IN_DAY = 24 * 60,
     MAX_DAYS = 31,
+    MAX_RETENTION_H = 1000000,
     USUAL_PEAK_MINUTE = 14 * 60,
 };
 
@@ -142,7 +143,7 @@ static bool read_total(const Node *node, Traffic *traffic, GError **error)
 static bool read_per_partition(const Node *node, const Shape *shape, TopicPlan *topic,
                                GError **error)
 {
-    if (shape->per_consumer > 0 || topic->least != topic->most) {
+    if (shape->per_consumer > 0 || topic->least != topic->most || topic->is_new) {
         return node_fail(node, error, "a rate per partition needs a topic of fixed size");
     }
     if (node_size(node) != (guint)topic->least) {
@@ -279,6 +280,11 @@ bool config_read_record_bytes(const Node *node, Shape *shape, GError **error)
 {
     return read_by_topic(node, shape, offsetof(TopicPlan, record_bytes), INT32_MAX, error) &&
            check_given(node, shape, offsetof(TopicPlan, record_bytes), error);
+}
+
+bool config_read_retention(const Node *node, Shape *shape, GError **error)
+{
+    return read_by_topic(node, shape, offsetof(TopicPlan, retention_h), MAX_RETENTION_H, error);
 }
 
 bool config_read_rate_error(const Node *node, Shape *shape, GError **error)

@@ -13,6 +13,7 @@ bool config_find_topic(const Node *node, const Shape *shape, const char *name, i
 bool config_read_traffic(const Node *node, Shape *shape, GError **error);
 bool config_read_throughput(const Node *node, Shape *shape, GError **error);
 bool config_read_record_bytes(const Node *node, Shape *shape, GError **error);
+bool config_read_retention(const Node *node, Shape *shape, GError **error);
 bool config_read_rate_error(const Node *node, Shape *shape, GError **error);
 
 /* Refuses a shape in which a topic has traffic but no throughput of its own. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "config/shapes/shape_loads.h"
 #include "config/shapes/shape_traffic.h"
 #include "config/shapes/split.h"
 #include "config/traffic/traffic_file.h"
@@ -131,9 +132,11 @@ static bool read_topics(const Node *node, Shape *shape, GError **error)
     }
     for (guint i = 0; i < node_size(node); i++) {
         const Node *topic = node_item(node, i);
-        if (!add_topics(topic, shape, topic->key, 1, topic->text, error)) {
+        bool is_new = g_ascii_strcasecmp(topic->text, "new") == 0;
+        if (!add_topics(topic, shape, topic->key, 1, is_new ? "1" : topic->text, error)) {
             return false;
         }
+        shape_topic(shape, (int32_t)i)->is_new = is_new;
     }
     return node_size(node) > 0 || node_fail(node, error, "expected at least one topic");
 }
@@ -281,7 +284,12 @@ static const struct {
     {"throughput", config_read_throughput},
     {"record_bytes", config_read_record_bytes},
     {"rate_error", config_read_rate_error},
+    {"retention_h", config_read_retention},
+    {"measured_throughput", config_read_measurements},
 };
+
+const char *const GROUP_KEYS[] = {"current",     "client",     "consumers", "assignors",
+                                  "concurrency", "membership", NULL};
 
 /* Whether the user wrote {orders: 24} where {topics: {orders: 24}} is meant. */
 static bool lists_topics_bare(const Node *node, const char *const *keys)
@@ -296,8 +304,8 @@ static bool read_shape(const Node *node, Shape *shape, GError **error)
     if (node->kind != NODE_MAP) {
         return read_topics(node, shape, error);
     }
-    /* A shape's `current` is read with the config's, once the axes are known. */
-    const char *names[G_N_ELEMENTS(SHAPE_KEYS) + 2] = {[G_N_ELEMENTS(SHAPE_KEYS)] = "current"};
+    const char *names[G_N_ELEMENTS(SHAPE_KEYS) + G_N_ELEMENTS(GROUP_KEYS)];
+    memcpy(names + G_N_ELEMENTS(SHAPE_KEYS), GROUP_KEYS, sizeof GROUP_KEYS);
     for (size_t k = 0; k < G_N_ELEMENTS(SHAPE_KEYS); k++) {
         names[k] = SHAPE_KEYS[k].name;
     }
@@ -389,21 +397,26 @@ const Node *config_find_shape(const Node *shapes, const char *name)
     return found;
 }
 
-bool config_finish_shapes(const Node *root, GPtrArray *shapes, int32_t concurrency,
-                          double throughput, GError **error)
+bool config_finish_shapes(const Node *root, GPtrArray *shapes, ShapeDefaults defaults,
+                          GError **error)
 {
     for (guint i = 0; i < shapes->len; i++) {
         Shape *shape = shapes->pdata[i];
         for (guint s = 0; s < shape->shares->len; s++) {
             Share *share = &g_array_index(shape->shares, Share, s);
-            share->weight = share->weight > 0 ? share->weight : concurrency;
+            share->weight = share->weight > 0 ? share->weight : defaults.concurrency;
         }
         if (shape->series) {
-            traffic_file_use_busiest(shape, throughput);
+            traffic_file_use_busiest(shape, defaults.throughput);
         }
+        shape->peaks = shape->series && !defaults.is_replayed ? peaks_of(shape->series) : NULL;
         const Node *node = node_nearest(node_nearest(root, "shapes"), shape->name);
-        if (shape->has_throughput && throughput == 0 &&
-            !config_check_throughputs(node_nearest(node, "throughput"), shape, error)) {
+        if (shape->measurements) {
+            shape_follow_measurements(shape, defaults.throughput);
+        }
+        if ((shape->has_throughput && defaults.throughput == 0 &&
+             !config_check_throughputs(node_nearest(node, "throughput"), shape, error)) ||
+            !shape_size_new_topics(node, shape, defaults, error)) {
             return false;
         }
     }

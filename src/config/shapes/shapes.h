@@ -12,9 +12,21 @@ bool config_read_shapes(const Node *node, GPtrArray *shapes, GError **error);
 /* The value that stands under the shape's name, or NULL for a short form that names itself. */
 const Node *config_find_shape(const Node *shapes, const char *name);
 
-/* Completes and checks what the shapes take from the config's other keys. */
-bool config_finish_shapes(const Node *root, GPtrArray *shapes, int32_t concurrency,
-                          double throughput, GError **error);
+/* The config's keys that a shape may also have, for itself alone. They are read with the config's.
+ */
+extern const char *const GROUP_KEYS[];
+
+/* What the shapes take from the config's other keys. */
+typedef struct {
+    int32_t concurrency;
+    double throughput;
+    double largest_scale;
+    double target_utilisation;
+    bool is_replayed;
+} ShapeDefaults;
+
+bool config_finish_shapes(const Node *root, GPtrArray *shapes, ShapeDefaults defaults,
+                          GError **error);
 
 /* Refuses a shape's key, such as topics or traffic, that stands at the top of the config. */
 bool config_check_shape_keys_absent(const Node *root, GError **error);

@@ -7,7 +7,6 @@
 #include "io/words.h"
 #include "sim/workload/scenario.h"
 
-#define NOTABLY_BUSIER 1.25
 #define SPIKE 3 /* Times the moments on either side. */
 
 bool traffic_file_parse(const char *path, const char *text, Shape *shape, GError **error)
@@ -64,75 +63,6 @@ static void note_spike(const Scenario *scenario, Shape *shape, int32_t busiest)
     }
 }
 
-typedef struct {
-    int32_t moment;
-    int32_t topic;
-    int32_t partition;
-    double rate;
-    double work;
-} Hottest;
-
-static Hottest hottest_at(const Scenario *scenario, int32_t moment)
-{
-    const RateSeries *series = scenario->shape->series;
-    Hottest hottest = {0};
-    for (int32_t t = 0; t < shape_topic_count(scenario->shape); t++) {
-        const double *rates = rate_series_row(series, moment) + series->first[t];
-        int32_t p = (int32_t)gsl_stats_max_index(rates, 1, series->first[t + 1] - series->first[t]);
-        double work = rates[p] / topic_capacity(scenario, t);
-        hottest = work > hottest.work ? (Hottest){moment, t, p, rates[p], work} : hottest;
-    }
-    return hottest;
-}
-
-/* A hot key can overload one member while the group as a whole is quiet. */
-static void note_hotter_partition(const Scenario *scenario, Shape *shape, int32_t busiest)
-{
-    const RateSeries *series = shape->series;
-    Hottest hottest = {0};
-    for (int32_t moment = 0; moment < series->moments; moment++) {
-        Hottest then = hottest_at(scenario, moment);
-        hottest = then.work > hottest.work ? then : hottest;
-    }
-    if (hottest.work > NOTABLY_BUSIER * hottest_at(scenario, busiest).work) {
-        int32_t column = series->first[hottest.topic] + hottest.partition;
-        words_add(shape->notes,
-                  "Partition %d of %s peaks at %s: %s records/s, against %s at the group's busiest "
-                  "moment. To size for that, export that time alone.",
-                  hottest.partition, shape_topic(shape, hottest.topic)->name,
-                  series->labels[hottest.moment], amount_plain(hottest.rate).text,
-                  amount_plain(rate_series_row(series, busiest)[column]).text);
-    }
-}
-
-/* The group's busiest moment need not be that of the members that read one topic. */
-static void note_other_peak(Shape *shape, int32_t busiest)
-{
-    const RateSeries *series = shape->series;
-    double widest_gap = 0;
-    int32_t topic = 0;
-    int32_t peak = 0;
-    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        double used = rate_series_topic(series, busiest, t);
-        for (int32_t moment = 0; moment < series->moments; moment++) {
-            double rate = rate_series_topic(series, moment, t);
-            if (rate > NOTABLY_BUSIER * used && rate - used > widest_gap) {
-                widest_gap = rate - used;
-                topic = t;
-                peak = moment;
-            }
-        }
-    }
-    if (widest_gap > 0) {
-        words_add(shape->notes,
-                  "%s has its own peak at %s: %s records/s, against %s at the group's "
-                  "busiest moment.",
-                  shape_topic(shape, topic)->name, series->labels[peak],
-                  amount(rate_series_topic(series, peak, topic), UNIT_NUMBER).text,
-                  amount(rate_series_topic(series, busiest, topic), UNIT_NUMBER).text);
-    }
-}
-
 void traffic_file_use_busiest(Shape *shape, double throughput)
 {
     const RateSeries *series = shape->series;
@@ -149,7 +79,5 @@ void traffic_file_use_busiest(Shape *shape, double throughput)
         return;
     }
     shape->traffic_moment = g_strdup(series->labels[busiest]);
-    note_other_peak(shape, busiest);
-    note_hotter_partition(&scenario, shape, busiest);
     note_spike(&scenario, shape, busiest);
 }

@@ -227,32 +227,46 @@ static void describe_pods(const Diagnosis *diagnosis, GroupConfig *made)
     made->config->concurrency = made->has_listeners ? 1 : deployment->threads;
 }
 
-/* Adds the shapes of the sets from `first` up to `end`. They share one `current` if they have as
- * many pods each. */
+static Current current_of(const Diagnosis *diagnosis, const GroupConfig *made, guint set)
+{
+    return (Current){.consumers = deployment_processes_in(&diagnosis->deployment, diagnosis->group,
+                                                          member_set_at(made->sets, set)),
+                     .assignor = made->today->label,
+                     .is_static = g_array_index(made->config->memberships, bool, 0)};
+}
+
+/* Adds the shapes of the sets from `first` up to `end`. `current` is the first one's. */
 static void add_shapes(const Diagnosis *diagnosis, GroupConfig *made, guint first, guint end)
 {
-    Config *config = made->config;
     int32_t racks = count_racks(diagnosis->group);
-    Current today = {.assignor = made->today->label,
-                     .is_static = g_array_index(config->memberships, bool, 0)};
-    bool pods_differ = false;
     for (guint s = first; s < end; s++) {
         Shape *shape = make_shape(diagnosis, made, s);
         if (racks > 1) {
             shape->rack_count = racks;
             shape->replicas = MIN(racks, USUAL_REPLICAS);
         }
-        g_ptr_array_add(config->shapes, shape);
-        int32_t pods = deployment_processes_in(&diagnosis->deployment, diagnosis->group,
-                                               member_set_at(made->sets, s));
-        pods_differ |= s > first && pods != today.consumers;
-        today.consumers = pods;
-        config_set_current(config, shape, today);
+        g_ptr_array_add(made->config->shapes, shape);
     }
-    if (!pods_differ) {
-        g_hash_table_remove_all(config->shape_currents);
-        config->current = today;
+    if (first < end) {
+        made->config->current = current_of(diagnosis, made, first);
     }
+}
+
+/* Gives the next shape of `config` the client and the axes that `made` has for that set. */
+static Config *add_group(Config *config, const Diagnosis *diagnosis, const GroupConfig *made,
+                         guint set)
+{
+    const Config *own = made->config;
+    Config *group = config_add_group(config);
+    group->client = own->client;
+    group->is_streams = own->is_streams;
+    group->concurrency = own->concurrency;
+    group->current = current_of(diagnosis, made, set);
+    g_array_append_vals(group->memberships, own->memberships->data, own->memberships->len);
+    g_array_append_vals(group->assignors, own->assignors->data, own->assignors->len);
+    g_array_append_vals(group->consumers, own->consumers->data,
+                        group->current.consumers == 0 ? own->consumers->len : 0);
+    return group;
 }
 
 static int32_t consumed_partitions(const RealGroup *group)
@@ -316,22 +330,29 @@ static void choose_counts_and_events(const Diagnosis *diagnosis, GroupConfig *ma
     }
 }
 
+Config *group_config_start(const char *title)
+{
+    Config *config = config_new(NULL, NULL);
+    config->title = g_strdup(title);
+    config->first_seed = 1;
+    config->seed_count = DEFAULT_SEED_COUNT;
+    config->target_utilisation = DEFAULT_TARGET_UTILISATION;
+    return config;
+}
+
 /* Fills in all but the shapes, the counts and the events. */
 static GroupConfig *start_config(const Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
     GroupConfig *made = g_new(GroupConfig, 1);
-    *made = (GroupConfig){.config = config_new(NULL, NULL),
+    g_autofree char *name = words_shorten(group->name ? group->name : "group", MAX_NAME_CHARACTERS);
+    g_autofree char *title = g_strconcat("Capacity of ", name, NULL);
+    *made = (GroupConfig){.config = group_config_start(title),
                           .has_listeners = runs_listeners(diagnosis),
                           .left_out = g_ptr_array_new(),
                           .throughput = choose_throughput(diagnosis)};
     made->sets = made->has_listeners ? member_sets_alike(group) : g_array_ref(diagnosis->sets);
     Config *config = made->config;
-    g_autofree char *name = words_shorten(group->name ? group->name : "group", MAX_NAME_CHARACTERS);
-    config->title = g_strconcat("Capacity of ", name, NULL);
-    config->first_seed = 1;
-    config->seed_count = DEFAULT_SEED_COUNT;
-    config->target_utilisation = DEFAULT_TARGET_UTILISATION;
     if (made->throughput && !isnan(diagnosis->pace->throughput)) {
         config->throughput = round_throughput(diagnosis->pace->throughput);
     }
@@ -345,7 +366,50 @@ GroupConfig *group_config_new(const Diagnosis *diagnosis)
     GroupConfig *made = start_config(diagnosis);
     add_shapes(diagnosis, made, 0, made->sets->len);
     choose_counts_and_events(diagnosis, made);
+    bool pods_differ = false;
+    for (guint s = 1; s < made->sets->len; s++) {
+        pods_differ |= current_of(diagnosis, made, s).consumers != made->config->current.consumers;
+    }
+    for (guint s = 0; pods_differ && s < made->sets->len; s++) {
+        add_group(made->config, diagnosis, made, s);
+    }
     return made;
+}
+
+/* Two groups' names may have been altered to the same, and so may their topics'. */
+static void name_in_fleet(Shape *shape, const RealGroup *group, bool is_one_of_several,
+                          GHashTable *taken)
+{
+    g_autofree char *whole = is_one_of_several ? g_strconcat(group->name, ".", shape->name, NULL)
+                                               : g_strdup(shape->name);
+    g_strcanon(whole, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_');
+    g_free(shape->name);
+    shape->name = g_strdup(whole);
+    for (int number = 2; g_hash_table_contains(taken, shape->name); number++) {
+        g_free(shape->name);
+        shape->name = g_strdup_printf("%s.%d", whole, number);
+    }
+    g_hash_table_add(taken, g_strdup(shape->name));
+}
+
+void group_config_join_fleet(const Diagnosis *diagnosis, GroupConfig *made, Config *fleet,
+                             GHashTable *names)
+{
+    const Config *own = made->config;
+    for (guint s = 0; s < own->shapes->len; s++) {
+        Shape *shape = own->shapes->pdata[s];
+        name_in_fleet(shape, diagnosis->group, own->shapes->len > 1, names);
+        for (int32_t t = 0; own->throughput > 0 && t < shape_topic_count(shape); t++) {
+            shape_topic(shape, t)->throughput = own->throughput;
+        }
+        g_ptr_array_add(fleet->shapes, shape_copy(shape));
+        add_group(fleet, diagnosis, made, s);
+    }
+    /* A large group has fewer events, which are then all that the fleet can afford. */
+    if (fleet->events->len == 0 || own->events->len < fleet->events->len) {
+        g_array_append_vals(g_array_set_size(fleet->events, 0), own->events->data,
+                            own->events->len);
+    }
 }
 
 /* Nothing shows that the brokers offer another protocol, so the group keeps its own. No program is

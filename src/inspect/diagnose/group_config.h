@@ -33,6 +33,13 @@ GroupConfig *group_config_new(const Diagnosis *diagnosis);
  * the assignors that the group could switch to at once. It is for a search, and not to be written.
  */
 GroupConfig *group_config_for_remedy(const Diagnosis *diagnosis, const MemberSet *set);
+/* A config with the default goal and seeds, and nothing else. */
+Config *group_config_start(const char *title);
+
+/* Adds the shapes to a config of many groups, under names that are not yet in the set `names`. */
+void group_config_join_fleet(const Diagnosis *diagnosis, GroupConfig *made, Config *fleet,
+                             GHashTable *names);
+
 void group_config_free(GroupConfig *made);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GroupConfig, group_config_free)
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "results/summary.h"
-#include "sim/workload/divisor.h"
+#include "sim/workload/divisors.h"
 
 enum {
     EXACT_WORK_LIMIT = 4000000, /* Ranks times their sum. */

@@ -1,5 +1,6 @@
 /* Putting stored results in order. */
 #include <gio/gio.h>
+#include <signal.h>
 #include <string.h>
 
 #include "regression/trend/history.h"
@@ -16,8 +17,11 @@ static GStrv ask_git(const char *const *command, const char *input)
                               G_SUBPROCESS_FLAGS_STDERR_SILENCE,
                           NULL);
     g_autofree char *output = NULL;
+    /* It may have failed and gone before it is sent its input. */
+    void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
     bool answered = git && g_subprocess_communicate_utf8(git, input, NULL, &output, NULL, NULL) &&
                     g_subprocess_get_successful(git);
+    signal(SIGPIPE, on_broken_pipe);
     return answered ? g_strsplit(g_strchomp(output), "\n", -1) : NULL;
 }
 

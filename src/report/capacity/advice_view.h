@@ -13,4 +13,7 @@ void advice_print(FILE *out, const Advice *advice, const char *tag, const GPtrAr
 /* A row for each of the `limit` most urgent shapes. */
 Table *advice_overview(const Review *review, guint limit);
 
+/* What to do, in a line of an overview. */
+char *advice_gist(const Advice *advice);
+
 #endif

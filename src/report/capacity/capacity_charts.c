@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/capacity/advice_chart.h"
+#include "report/capacity/planning_charts.h"
 
 enum {
     MAX_LOAD_PANELS = 9,
@@ -62,11 +63,11 @@ static Chart *start_chart(ChartKind kind, const char *subject, const ShapeCapaci
     return chart_new(kind, title, subtitle);
 }
 
-static void show(const Report *report, const ShapeCapacity *answers, const Chart *chart,
-                 const char *file, const char *caption)
+static void show(const Report *report, const ShapeCapacity *answers, Chart *chart, const char *file,
+                 const char *caption)
 {
-    page_figure(report->page, chart_folder_add(report->charts, chart, answers->shape, file),
-                chart->title, caption);
+    page_figure(report->page, planning_chart_add(report, chart, answers->shape, file), chart->title,
+                caption);
 }
 
 /* The first count worth drawing: within sight of the target, or of the lowest load if that is more,
@@ -139,44 +140,6 @@ static void write_utilisation(const Report *report, const ShapeCapacity *answers
     show(report, answers, chart, "utilisation",
          "The ring is the first count that holds. Along a flat stretch, added pods do not relieve "
          "the busiest consumer.");
-}
-
-static void write_growth(const Report *report, const ShapeCapacity *answers)
-{
-    g_autoptr(GPtrArray) situations = shape_capacity_along(answers, KEY_TRAFFIC_SCALE);
-    g_autoptr(Chart) chart = start_chart(CHART_LINES, "Pods needed", answers, KEY_TRAFFIC_SCALE);
-    chart->x = (Axis){.label = "multiple of today's traffic", .suffix = "×"};
-    chart->y = (Axis){.label = "pods needed", .unit = UNIT_COUNT};
-    Panel *panel = chart_add_panel(chart, "");
-    g_autoptr(GPtrArray) sizings = sizings_to_show(answers->today);
-    for (guint s = 0; s < sizings->len; s++) {
-        const char *assignor = ((const Sizing *)sizings->pdata[s])->key[KEY_ASSIGNOR];
-        g_autofree char *name = report_assignor_name(report, assignor);
-        Series *series = panel_add_series(panel, name, report_style(report, assignor));
-        for (guint i = 0; i < situations->len; i++) {
-            const Sizing *sizing = situation_sizing(situations->pdata[i], assignor);
-            if (sizing) {
-                series_add(series, (Point){sizing->scale,
-                                           sizing->needed ? (double)sizing->needed->consumers : NAN,
-                                           NAN, NAN, sizing_shortfall(sizing)});
-            }
-        }
-    }
-    Series *naive = panel_add_series(panel, "if traffic split evenly", GUIDE_STYLE);
-    for (guint i = 0; i < situations->len; i++) {
-        const Sizing *sizing = ((const Situation *)situations->pdata[i])->best;
-        series_add(naive, (Point){sizing->scale,
-                                  capacity_naive(sizing, answers->demand->target_utilisation), NAN,
-                                  NAN, NULL});
-    }
-    if (report->review->today_size > 0) {
-        g_autofree char *today =
-            g_strconcat("today: ", amount_of(report->review->today_size, "pod").text, NULL);
-        panel_add_mark(panel, NAN, report->review->today_size, today);
-    }
-    show(report, answers, chart, "growth",
-         "The fewest swept pods that hold, with nothing else changed. A red lane marks where no "
-         "swept count does.");
 }
 
 static void add_grades(Chart *chart, double target)
@@ -266,9 +229,6 @@ static void write_sizes(const Report *report, const ShapeCapacity *answers)
 void capacity_charts_write(const Report *report, const ShapeCapacity *answers)
 {
     write_utilisation(report, answers);
-    if (answers->varied & KEY_BIT(KEY_TRAFFIC_SCALE)) {
-        write_growth(report, answers);
-    }
     if (answers->varied & KEY_BIT(KEY_TOPIC_SIZE)) {
         write_sizes(report, answers);
     }

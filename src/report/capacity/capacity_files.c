@@ -4,6 +4,7 @@
 
 #include "io/csv_file.h"
 #include "io/files.h"
+#include "review/conclusion.h"
 #include "sizing/topic_changes.h"
 
 #define ANSWER_COLUMNS                                                                             \
@@ -90,14 +91,37 @@ static bool write_csv(const Capacity *capacity, const char *folder, GError **err
     return file_write(path, text->str, error);
 }
 
+static bool write_fleet(const Review *review, const char *folder, GError **error)
+{
+    g_autoptr(GString) text =
+        g_string_new("shape,client,holds,pods_today,pods_advised,cost_today,cost_advised\n");
+    for (guint i = 0; i < review->shapes->len; i++) {
+        const ShapeReview *shape = review->shapes->pdata[i];
+        const Advice *advice = shape->advice;
+        FleetLine line = advice ? fleet_line(advice) : (FleetLine){0};
+        const double figures[] = {line.pods_today, line.pods_advised, line.cost_today,
+                                  line.cost_advised};
+        csv_add_text(text, shape->name);
+        csv_add_text(text, advice && advice->client ? advice->client : "");
+        csv_add_number(text, advice && line.pods_today > 0 ? (double)advice->today.holds : NAN);
+        for (size_t f = 0; f < G_N_ELEMENTS(figures); f++) {
+            csv_add_number(text, figures[f] > 0 ? round(100 * figures[f]) / 100 : NAN);
+        }
+        csv_end_row(text);
+    }
+    g_autofree char *path = g_build_filename(folder, FLEET_NAME, NULL);
+    return file_write(path, text->str, error);
+}
+
 bool capacity_files_write(const Review *review, const Capacity *capacity, const char *folder,
                           GError **error)
 {
     for (guint i = 0; i < review->shapes->len; i++) {
         const Advice *advice = ((const ShapeReview *)review->shapes->pdata[i])->advice;
-        if (advice && *advice->config_path && !file_write_below(folder, advice->config_path, advice->config, error)) {
+        if (advice && *advice->config_path &&
+            !file_write_below(folder, advice->config_path, advice->config, error)) {
             return false;
         }
     }
-    return write_csv(capacity, folder, error);
+    return write_fleet(review, folder, error) && write_csv(capacity, folder, error);
 }

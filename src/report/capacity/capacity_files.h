@@ -8,4 +8,6 @@
 bool capacity_files_write(const Review *review, const Capacity *capacity, const char *folder,
                           GError **error);
 
+#define FLEET_NAME "fleet.csv"
+
 #endif

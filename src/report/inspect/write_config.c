@@ -17,18 +17,20 @@ static ConfigPlace top(const char *key)
     return (ConfigPlace){.key = key};
 }
 
+/* In this and the next two, `shape` is the one that has the keys, or NULL for the top of the
+ * config. */
 static void comment_on_client(const Diagnosis *diagnosis, const GroupConfig *made,
-                              ConfigComments *comments)
+                              const char *shape, ConfigComments *comments)
 {
     const Client *client = deployment_client(&diagnosis->deployment);
     if (made->needs_toolchain) {
         config_comment_above(
-            comments, top("client"),
+            comments, (ConfigPlace){shape, "client", NULL},
             "Assumed: the Java client's %s stands in for this client's, though it may place\n"
             "partitions otherwise. With %s installed, write %s below to run the real one.",
             made->today->algorithm, client->toolchain, client->name);
     } else if (!diagnosis->deployment.client && !made->config->is_streams) {
-        config_comment_above(comments, top("client"),
+        config_comment_above(comments, (ConfigPlace){shape, "client", NULL},
                              "Assumed: the Java client. If it is another, name it here.");
     }
     if (made->left_out->len > 0) {
@@ -37,18 +39,18 @@ static void comment_on_client(const Diagnosis *diagnosis, const GroupConfig *mad
             say(names, "%s%s", a ? ", " : "",
                 ((const Descriptor *)made->left_out->pdata[a])->algorithm);
         }
-        config_comment_above(comments, top("assignors"), "With %s installed%s, you can list: %s.",
-                             client->toolchain, made->needs_toolchain ? " and `client` set" : "",
-                             names->str);
+        config_comment_above(comments, (ConfigPlace){shape, "assignors", NULL},
+                             "With %s installed%s, you can list: %s.", client->toolchain,
+                             made->needs_toolchain ? " and `client` set" : "", names->str);
     }
 }
 
-static void comment_on_today(const Diagnosis *diagnosis, const GroupConfig *made,
+static void comment_on_today(const Diagnosis *diagnosis, const GroupConfig *made, const char *shape,
                              ConfigComments *comments)
 {
     const RealGroup *group = diagnosis->group;
     const Deployment *deployment = &diagnosis->deployment;
-    ConfigPlace place = top("current");
+    ConfigPlace place = (ConfigPlace){shape, "current", NULL};
     if (deployment->processes == 0) {
         return;
     }
@@ -76,15 +78,14 @@ static void comment_on_sweep(const GroupConfig *made, ConfigComments *comments)
 {
     const GArray *counts = made->config->consumers;
     bool in_steps = counts->len > 1 && index_at(counts, 1) > index_at(counts, 0) + 1;
-    if (!made->has_listeners) {
+    if (!made->has_listeners && made->config->groups->len == 0) {
         config_comment_above(comments, top("concurrency"),
                              "The members (threads) in each process.");
     }
-    config_comment_above(comments, top("consumers"), "The numbers of processes to try%s.",
-                         in_steps ? ", in steps to keep the sweep short" : "");
-    config_comment_above(
-        comments, top("events"),
-        "At rest, with one process lost, and with the history that a sticky assignor keeps.");
+    if (made->config->groups->len == 0) {
+        config_comment_above(comments, top("consumers"), "The numbers of processes to try%s.",
+                             in_steps ? ", in steps to keep the sweep short" : "");
+    }
     if (made->sets->len > 1) {
         config_comment_above(
             comments, top("shapes"),
@@ -92,10 +93,10 @@ static void comment_on_sweep(const GroupConfig *made, ConfigComments *comments)
     }
 }
 
-static void comment_on_capacity(const RealGroup *group, const GroupConfig *made,
-                                ConfigComments *comments)
+static void comment_on_throughput(const RealGroup *group, const GroupConfig *made,
+                                  const char *shape, ConfigComments *comments)
 {
-    ConfigPlace place = top("throughput");
+    ConfigPlace place = {shape, "throughput", NULL};
     if (!made->throughput) {
         config_comment_above(
             comments, place,
@@ -112,14 +113,25 @@ static void comment_on_capacity(const RealGroup *group, const GroupConfig *made,
             "Records/s that the fastest member processed, where members had a backlog. Assumed:\n"
             "every record costs the same.");
     }
+}
+
+static ConfigComments *comments_on_goal(bool has_traffic)
+{
+    ConfigComments *comments = config_comments_new();
+    config_comment_above(comments, top(NULL),
+                         "Written by assignbench inspect. Run it with: assignbench run FILE");
+    config_comment_above(
+        comments, top("events"),
+        "At rest, with one process lost, and with the history that a sticky assignor keeps.");
     config_comment_above(comments, top("target_utilisation"),
                          "Keep the busiest member below this share of its throughput.");
-    if (group->produced > 0) {
+    if (has_traffic) {
         config_comment_above(comments, top("traffic_scale"),
                              "The answer is for today's traffic. To plan for growth too:\n"
                              "traffic_scale: [1, 1.5, %g]",
                              LARGEST_TRAFFIC_SCALE);
     }
+    return comments;
 }
 
 static void comment_on_unread_topics(const RealGroup *group, const Shape *shape,
@@ -213,17 +225,67 @@ static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made
 static char *config_for(const Diagnosis *diagnosis)
 {
     g_autoptr(GroupConfig) made = group_config_new(diagnosis);
-    g_autoptr(ConfigComments) comments = config_comments_new();
-    config_comment_above(comments, top(NULL),
-                         "Written by assignbench inspect. Run it with: assignbench run FILE");
-    comment_on_client(diagnosis, made, comments);
-    comment_on_today(diagnosis, made, comments);
+    g_autoptr(ConfigComments) comments = comments_on_goal(diagnosis->group->produced > 0);
+    const char *first = made->config->groups->len > 0
+                            ? ((const Shape *)made->config->shapes->pdata[0])->name
+                            : NULL;
+    comment_on_client(diagnosis, made, first, comments);
+    comment_on_today(diagnosis, made, first, comments);
+    comment_on_throughput(diagnosis->group, made, NULL, comments);
     comment_on_sweep(made, comments);
-    comment_on_capacity(diagnosis->group, made, comments);
     for (guint s = 0; s < made->sets->len; s++) {
         comment_on_shape(diagnosis, made, s, comments);
     }
     return config_write(made->config, comments);
+}
+
+/* Why the group cannot be written as a config, or NULL. */
+static const char *obstacle_to_config(const RealGroup *group)
+{
+    if (group->topic_count == 0) {
+        return "needs the group's topics, which this output does not name; add the output of "
+               "kafka-consumer-groups --describe or kafka-topics --describe for its topics alone";
+    }
+    return snapshots_look_reversed(group)
+               ? "has no rates, as every log end that moved went backwards; name the older "
+                 "snapshot first, or give only one"
+               : NULL;
+}
+
+static void add_to_fleet(const Diagnosis *diagnosis, Config *fleet, GHashTable *names,
+                         ConfigComments *comments)
+{
+    g_autoptr(GroupConfig) made = group_config_new(diagnosis);
+    group_config_join_fleet(diagnosis, made, fleet, names);
+    for (guint s = 0; s < made->sets->len; s++) {
+        const char *shape = ((const Shape *)made->config->shapes->pdata[s])->name;
+        comment_on_client(diagnosis, made, shape, comments);
+        comment_on_today(diagnosis, made, shape, comments);
+        comment_on_throughput(diagnosis->group, made, shape, comments);
+        comment_on_shape(diagnosis, made, s, comments);
+    }
+}
+
+/* NULL if no group can be written. */
+static char *config_for_fleet(const GPtrArray *diagnoses)
+{
+    g_autoptr(Config) fleet = group_config_start("Capacity of all groups");
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(ConfigComments) comments = comments_on_goal(true);
+    config_comment_above(comments, top("prices"),
+                         "For each group's cost and the total:\nprices: {pod_month: 50}");
+    for (guint i = 0; i < diagnoses->len; i++) {
+        const Diagnosis *diagnosis = diagnoses->pdata[i];
+        if (obstacle_to_config(diagnosis->group)) {
+            g_autoptr(GString) name = g_string_new(NULL);
+            text_append_yaml_quoted(name, group_name(diagnosis->group));
+            config_comment_above(comments, top("shapes"),
+                                 "Left out, for want of topics or rates: %s", name->str);
+        } else {
+            add_to_fleet(diagnosis, fleet, names, comments);
+        }
+    }
+    return fleet->shapes->len > 0 ? config_write(fleet, comments) : NULL;
 }
 
 const Diagnosis *diagnoses_only_one(const GPtrArray *diagnoses, const char *flag, GError **error)
@@ -243,20 +305,14 @@ const Diagnosis *diagnoses_only_one(const GPtrArray *diagnoses, const char *flag
 
 char *diagnoses_to_config(const GPtrArray *diagnoses, GError **error)
 {
-    const Diagnosis *diagnosis = diagnoses_only_one(diagnoses, "--write-config", error);
-    if (!diagnosis) {
-        return NULL;
+    const Diagnosis *first = diagnoses->pdata[0];
+    const char *obstacle = obstacle_to_config(first->group);
+    char *text = diagnoses->len > 1 ? config_for_fleet(diagnoses)
+                 : obstacle         ? NULL
+                                    : config_for(first);
+    if (!text) {
+        (void)fail_input(error, "--write-config %s",
+                         obstacle ? obstacle : "found no group with topics");
     }
-    if (diagnosis->group->topic_count == 0) {
-        (void)fail_input(error, "--write-config needs the group's topics, which this output does "
-                                "not name; add the output of kafka-consumer-groups --describe or "
-                                "kafka-topics --describe for its topics alone");
-        return NULL;
-    }
-    if (snapshots_look_reversed(diagnosis->group)) {
-        (void)fail_input(error, "--write-config has no rates, as every log end that moved went "
-                                "backwards; name the older snapshot first, or give only one");
-        return NULL;
-    }
-    return config_for(diagnosis);
+    return text;
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "chart/chart.h"
 #include "chart/chart_folder.h"
 #include "results/output_folder.h"
 
@@ -11,6 +12,8 @@ typedef struct {
     bool no_charts;
     bool png; /* Each chart is always drawn as SVG; these add a format. */
     bool pdf;
+    PaperSize paper; /* This and the next are for the charts of capacity. */
+    bool grey;
 } ReportOptions;
 
 /* FAULT_INPUT if the folder holds a sweep's results, whose charts would be lost. */

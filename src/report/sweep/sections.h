@@ -6,6 +6,7 @@
 
 #include "chart/chart_folder.h"
 #include "plot/assignor_style.h"
+#include "report/page/derived_output.h"
 #include "report/page/page.h"
 #include "results/cell_table.h"
 #include "results/manifest.h"
@@ -28,6 +29,7 @@ typedef struct {
     const Capacity *capacity;    /* NULL without both traffic and throughput. */
     const GPtrArray *timelines;  /* See results/timeline.h. */
     const GPtrArray *row_charts; /* See row_charts.h. NULL if no charts are wanted. */
+    const ReportOptions *options;
 } Report;
 
 /* Starts its own page_section(), or writes nothing if it has nothing to say. */

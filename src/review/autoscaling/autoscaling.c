@@ -21,7 +21,8 @@ static GArray *log_day(const ReplayCase *replay, const PolicyOption *option)
                                DAY_SLICES);
 }
 
-static PolicyFigures figures_of(const ReplayCase *replay, const PolicyOption *option, const ReplayResult *result)
+static PolicyFigures figures_of(const ReplayCase *replay, const PolicyOption *option,
+                                const ReplayResult *result)
 {
     g_autofree char *policy = policy_describe(option);
     return (PolicyFigures){.policy = g_intern_string(policy),
@@ -39,7 +40,8 @@ static PolicyFigures figures_of(const ReplayCase *replay, const PolicyOption *op
                            .day_delay_s = option->day.seeds > 0 ? option->day.delay : NAN};
 }
 
-static void list_policies(const ReplayCase *replay, const PolicySearch *search, PolicyAdvice *advice)
+static void list_policies(const ReplayCase *replay, const PolicySearch *search,
+                          PolicyAdvice *advice)
 {
     const PolicyOption *const options[] = {&search->today, search->scaled, search->fixed};
     const char *const names[] = {"today", "best scaler", "best fixed count"};
@@ -70,7 +72,9 @@ static char *name_stress(const Stress *stress, const char **kind)
         return g_strdup_printf("a day %s busier", amount_percent(stress->size - 1).text);
     case STRESS_BURST:
         *kind = "burst";
-        return g_strdup_printf("a burst from %s to %s records/s", amount_plain(round_to_two_figures(stress->before)).text, amount_plain(round_to_two_figures(stress->size)).text);
+        return g_strdup_printf("a burst from %s to %s records/s",
+                               amount_plain(round_to_two_figures(stress->before)).text,
+                               amount_plain(round_to_two_figures(stress->size)).text);
     case STRESS_OUTAGE:
         *kind = "outage";
         return g_strdup_printf("an outage of %s at the peak", amount_duration(stress->size).text);
@@ -91,7 +95,8 @@ static void list_stresses(const PolicySearch *search, PolicyAdvice *advice)
 {
     for (guint s = 0; s < search->stresses->len; s++) {
         const Stress *stress = search->stresses->pdata[s];
-        StressFigures figures = {.today = outcome_of(&stress->today), .advised = outcome_of(&stress->today)};
+        StressFigures figures = {.today = outcome_of(&stress->today),
+                                 .advised = outcome_of(&stress->today)};
         g_autofree char *name = name_stress(stress, &figures.kind);
         if (name && policy_search_changes(search)) {
             figures.advised = outcome_of(&g_array_index(search->choice_results, ReplayResult, s));
@@ -109,10 +114,13 @@ static void list_stresses(const PolicySearch *search, PolicyAdvice *advice)
 static void assume_calendar(const ReplayCase *replay, const Trigger *cron, GPtrArray *assumptions)
 {
     const RateSeries *series = shape_over_time(replay->setup.shape);
-    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc((gint64)CLAMP(rate_series_unix_start(series, cron->zone), 0, 1e11));
+    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(
+        (gint64)CLAMP(rate_series_unix_start(series, cron->zone), 0, 1e11));
     g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, cron->zone);
-    g_autofree char *start = g_date_time_format(local, series->has_date ? "%A %F at %R" : "a %A at %R");
-    words_add(assumptions, "For cron, the traffic begins on %s in %s%s.", start, g_time_zone_get_identifier(cron->zone),
+    g_autofree char *start =
+        g_date_time_format(local, series->has_date ? "%A %F at %R" : "a %A at %R");
+    words_add(assumptions, "For cron, the traffic begins on %s in %s%s.", start,
+              g_time_zone_get_identifier(cron->zone),
               isnan(series->utc_offset) ? ", since it names no zone" : "");
 }
 
@@ -130,27 +138,32 @@ static void assume_scaler(const ReplayCase *replay, GPtrArray *assumptions)
         assume_calendar(replay, scaler_find_trigger(policy, TRIGGER_CRON), assumptions);
     }
     if (uses_prometheus) {
-        words_add(assumptions, "Prometheus is asked about this group, and its figures are not stale.");
+        words_add(assumptions,
+                  "Prometheus is asked about this group, and its figures are not stale.");
     }
     if (scaler_find_trigger(policy, TRIGGER_CPU)) {
         words_add(assumptions, "A pod at its full throughput uses all the CPU that it requests.");
     }
 }
 
-static void assume_method(const ReplayCase *replay, const PolicySearch *search, GPtrArray *assumptions)
+static void assume_method(const ReplayCase *replay, const PolicySearch *search,
+                          GPtrArray *assumptions)
 {
     int seeds = (search->choice ? search->choice : &search->today)->whole.seeds;
     if (seeds < SEEDS_TO_JUDGE) {
-        words_add(assumptions, "The wait is the longest in %s of all the traffic.", amount_of(seeds, "replay").text);
+        words_add(assumptions, "The wait is the longest in %s of all the traffic.",
+                  amount_of(seeds, "replay").text);
     } else {
-        words_add(assumptions, "The wait holds in at least %zu of %d fresh replays.", seeds - seeds_that_may_miss(seeds), seeds);
+        words_add(assumptions, "The wait holds in at least %zu of %d fresh replays.",
+                  seeds - seeds_that_may_miss(seeds), seeds);
     }
     if (search->stresses->len > 0 && replay_case_hours(&search->day) < replay_case_hours(replay)) {
         words_add(assumptions, "Policies were chosen on the busiest day, and then judged on all.");
     }
 }
 
-static void list_assumptions(const ReplayCase *replay, const PolicySearch *search, GPtrArray *assumptions)
+static void list_assumptions(const ReplayCase *replay, const PolicySearch *search,
+                             GPtrArray *assumptions)
 {
     Scenario scenario = replay_case_scenario(replay);
     const Settings *settings = scenario.settings;
@@ -215,17 +228,18 @@ static void add_advice(GPtrArray *advices, const ReplayCase *replay)
 /* The replay alone. An incident in it is one of the stresses. */
 static Event without_incident(const Event *event)
 {
-    Event plain = {.phases = {event->phases[0], event->phases[event->phase_count - 1]}, .phase_count = 2};
+    Event plain = {.phases = {event->phases[0], event->phases[event->phase_count - 1]},
+                   .phase_count = 2};
     plain.name = event_name_of(plain.phases, plain.phase_count);
     return plain;
 }
 
 /* Without `current`, today is the first value of each list. */
-static bool is_today(const Config *config, const Family *family)
+static bool is_today(const Family *family)
 {
-    const Current *current = config_current(config, family->scenario.shape);
+    const Current *current = &family->group->current;
     const Scenario *scenario = &family->scenario;
-    Family first = grid_family(config, 0);
+    Family first = grid_family(family->group, 0);
     if (current->consumers > 0) {
         return scenario->topic_size == first.scenario.topic_size &&
                scenario->consumers == current->consumers &&
@@ -258,9 +272,9 @@ GPtrArray *autoscaling_advise(const Config *config, const SweepOptions *options)
         return advices;
     }
     Event event = without_incident(config_replay(config));
-    for (int64_t number = 0; number < (int64_t)grid_family_count(config); number++) {
+    for (int64_t number = 0; number < (int64_t)config_family_count(config); number++) {
         Family family = grid_family(config, number);
-        if (!is_today(config, &family) || grid_obstacle(&family.scenario, &event)) {
+        if (!is_today(&family) || grid_obstacle(&family.scenario, &event)) {
             continue;
         }
         if (advices->len == MAX_ANSWERS) {
@@ -271,10 +285,11 @@ GPtrArray *autoscaling_advise(const Config *config, const SweepOptions *options)
             break;
         }
         g_autoptr(TrialRunner) runner =
-            trial_runner_for_replay(config, (JobRange){options, 0, options->jobs});
+            trial_runner_for_replay(family.group, (JobRange){options, 0, options->jobs});
         ReplayProgress progress = {.line = progress_start()};
         progress.line.noun = "hours replayed";
-        add_advice(advices, &(ReplayCase){runner, setup_of(&family), event, false, config->delay_target > 0 ? &progress : NULL});
+        add_advice(advices, &(ReplayCase){runner, setup_of(&family), event, false,
+                                          config->delay_target > 0 ? &progress : NULL});
         progress_erase(&progress.line);
     }
     return advices;

@@ -10,6 +10,11 @@ static void clear_plan(void *data)
     g_array_unref(((Plan *)data)->steps);
 }
 
+static void clear_line(void *data)
+{
+    g_array_unref(((AdviceLine *)data)->figures);
+}
+
 Advice *advice_new(const char *shape)
 {
     Advice *advice = g_new(Advice, 1);
@@ -20,9 +25,11 @@ Advice *advice_new(const char *shape)
                        .today_curve = g_array_new(FALSE, FALSE, sizeof(LoadResult)),
                        .advised_curve = g_array_new(FALSE, FALSE, sizeof(LoadResult)),
 
+                       .lines = g_array_new(FALSE, FALSE, sizeof(AdviceLine)),
                        .config_path = g_strdup(""),
                        .config = g_strdup("")};
     g_array_set_clear_func(advice->plans, clear_plan);
+    g_array_set_clear_func(advice->lines, clear_line);
     return advice;
 }
 
@@ -33,6 +40,7 @@ void advice_free(Advice *advice)
     g_array_unref(advice->today_curve);
     g_array_unref(advice->advised_curve);
 
+    g_array_unref(advice->lines);
     g_free(advice->config_path);
     g_free(advice->config);
     g_free(advice);
@@ -43,6 +51,18 @@ Plan *advice_add_plan(Advice *advice, double scale)
     Plan plan = {.scale = scale, .steps = steps_new()};
     g_array_append_val(advice->plans, plan);
     return &g_array_index(advice->plans, Plan, advice->plans->len - 1);
+}
+
+AdviceLine *advice_add_line(Advice *advice, LineKind kind, const char *topic)
+{
+    AdviceLine line = {kind, g_intern_string(topic), g_array_new(FALSE, FALSE, sizeof(double))};
+    g_array_append_val(advice->lines, line);
+    return &g_array_index(advice->lines, AdviceLine, advice->lines->len - 1);
+}
+
+void line_add(AdviceLine *line, double x, double y)
+{
+    g_array_append_vals(line->figures, (double[]){x, y}, 2);
 }
 
 void advice_conclude(Advice *advice, const GPtrArray *sentences, const char *reason, bool alarming)
@@ -64,6 +84,12 @@ void advice_conclude(Advice *advice, const GPtrArray *sentences, const char *rea
         finding_set_subject(verdict, SUBJECT_ASSIGNOR, plan->advised.assignor);
         finding_set_figure(verdict, "load", plan->advised.load);
     }
+    if (plan->advised.p99_s > 0) {
+        finding_set_figure(verdict, "p99_delay_s", plan->advised.p99_s);
+    }
+    if (plan->advised.delay_s > 0) {
+        finding_set_figure(verdict, "worst_delay_s", plan->advised.delay_s);
+    }
     steps_add_copies(advice->answer->steps, plan->steps);
 }
 
@@ -78,11 +104,13 @@ const Finding *advice_worst_problem(const Advice *advice)
     return NULL;
 }
 
-/* The title of each of these only repeats the verdict's, that nothing holds. */
+/* The title of each of these only repeats the verdict's. */
 bool advice_quotes(const Advice *advice, const Finding *finding)
 {
     return finding == advice_worst_problem(advice) && finding->kind != KIND_RUNS_FAILED &&
-           finding->kind != KIND_UNREAD_TRAFFIC && finding->kind != KIND_NO_REMEDY;
+           finding->kind != KIND_OUTAGE && finding->kind != KIND_DELAY_MISSED &&
+           finding->kind != KIND_P99_MISSED && finding->kind != KIND_UNREAD_TRAFFIC &&
+           finding->kind != KIND_NO_REMEDY;
 }
 
 GPtrArray *advices_new(void)

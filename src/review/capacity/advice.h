@@ -24,8 +24,40 @@ typedef struct {
     GArray *steps; /* AnswerSteps, in order; none if nothing has to change. */
 } Plan;
 
+/* The lines of a capacity review's charts. */
+typedef enum {
+    LINE_PODS_ADVISED, /* These five run against the multiple of today's traffic. */
+    LINE_PODS_ONLY_ADDED,
+    LINE_PODS_IF_EVEN,
+    LINE_PARTITIONS_ADVISED,
+    LINE_PARTITIONS_IF_EVEN,
+    LINE_CATCH_UP_TODAY, /* These two give seconds against pods. */
+    LINE_CATCH_UP_ADVISED,
+    LINE_THROUGHPUT_MEASURED, /* And these, records a second against members. */
+    LINE_THROUGHPUT_FITTED,
+    LINE_KIND_COUNT,
+} LineKind;
+
 typedef struct {
-    const char *shape; /* Interned. */
+    LineKind kind;
+    const char *topic; /* Interned; NULL unless it is about partitions. */
+    GArray *figures;   /* Doubles: x and y in turn. */
+} AdviceLine;
+
+/* The figures that a config asks about besides load. Each is 0 if it does not. */
+typedef struct {
+    double p99_target_s;
+    double delay_target_s;
+    double outage_s;
+    double retention_s;
+    double records_per_s; /* Today's, if the group's throughput was measured. */
+    double cost_today;    /* Of a month. */
+    double cost_advised;
+} AdviceFigures;
+
+typedef struct {
+    const char *shape;  /* Interned. */
+    const char *client; /* Interned; NULL in advice that was stored without it. */
 
     /* The verdict reads "Today's 18 pods hold up to ×1.2 traffic. For ×3, run 47 pods ...", and the
      * steps are the headline plan's. The findings are the blockers, worst first, and then warnings,
@@ -44,6 +76,9 @@ typedef struct {
     GArray *today_curve;   /* With nothing changed but the number of pods. */
     GArray *advised_curve; /* With the rest of the advice applied; empty if that is the same. */
 
+    GArray *lines;
+    AdviceFigures figures;
+
     char *config_path; /* "advice/SHAPE.yaml", and its text; both empty if there is no advice. */
     char *config;
 } Advice;
@@ -55,6 +90,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)
 
 /* Appends a plan with no deployment and no steps. The result lasts until the next is added. */
 Plan *advice_add_plan(Advice *advice, double scale);
+
+/* Appends a line with no points. The result lasts until the next is added. */
+AdviceLine *advice_add_line(Advice *advice, LineKind kind, const char *topic);
+void line_add(AdviceLine *line, double x, double y);
+
+/* Whether it answers more than how many pods the load takes. */
+static inline bool advice_has_further_goals(const Advice *advice)
+{
+    AdviceFigures figures = advice->figures;
+    return figures.p99_target_s + figures.delay_target_s + figures.outage_s +
+               figures.records_per_s >
+           0;
+}
 
 /* Completes the answer of an advice that has its plans, from the sentences of its verdict and the
  * reason for it. `alarming` says that today's deployment fails at some scale, or that more pods

@@ -16,9 +16,17 @@ static ConfigComments *comment_on_advice(const Shape *shape, const Shape *before
     config_comment_beside(comments, (ConfigPlace){.key = "current"}, "as if it were deployed");
     config_comment_beside(comments, (ConfigPlace){.key = "seeds"},
                           "not those that chose the advice");
+    if (shape->peaks) {
+        config_comment_above(
+            comments, (ConfigPlace){shape->name, "traffic", NULL},
+            "The group's busiest moment. The advice was tried at every moment of the series.");
+    }
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
         const TopicPlan *topic = shape_topic(before, t);
-        if (shape_topic(shape, t)->least != topic->least) {
+        if (topic->is_new) {
+            config_comment_beside(comments, (ConfigPlace){shape->name, "topics", topic->name},
+                                  "new");
+        } else if (shape_topic(shape, t)->least != topic->least) {
             config_comment_beside(comments, (ConfigPlace){shape->name, "topics", topic->name},
                                   "grown from %d", topic->least);
         }
@@ -30,7 +38,8 @@ char *advice_config_write(const TrialRunner *runner, const Setup *setup, const S
 {
     g_autoptr(GPtrArray) shapes = g_ptr_array_new();
     g_ptr_array_add(shapes, (Shape *)setup->shape);
-    g_autoptr(GArray) sizes = axis_of(setup->topic_size > 0 ? &setup->topic_size : NULL, sizeof setup->topic_size);
+    g_autoptr(GArray) sizes =
+        axis_of(setup->topic_size > 0 ? &setup->topic_size : NULL, sizeof setup->topic_size);
     g_autoptr(GArray) scales = axis_of(&setup->scale, sizeof setup->scale);
     g_autoptr(GArray) pods = axis_of(&setup->pods, sizeof setup->pods);
     g_autoptr(GArray) memberships = axis_of(&setup->is_static, sizeof setup->is_static);
@@ -39,11 +48,9 @@ char *advice_config_write(const TrialRunner *runner, const Setup *setup, const S
     if (setup->settings) {
         g_array_index(settings, Settings, 0).name = UNNAMED_SETTINGS;
     }
-    g_autoptr(GHashTable) no_currents = g_hash_table_new(NULL, NULL);
     /* This copy borrows all that it points to. */
     Config advised = *runner->config;
     advised.shapes = shapes;
-    advised.shape_currents = no_currents;
     advised.topic_sizes = sizes;
     advised.traffic_scales = scales;
     advised.consumers = pods;

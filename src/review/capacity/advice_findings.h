@@ -19,6 +19,24 @@ void advice_find_trade_offs(Search *search, const Option *advised, GPtrArray *fi
 /* A line on the pods that `weighted` or `even` would need, if that is fewer. */
 void advice_find_headroom(Search *search, const Option *advised, GPtrArray *findings);
 
+/* For a plan that meets the target of load, but not that of the p99 or of the wait. */
+void advice_find_missed_goals(Search *search, const Option *plan, GPtrArray *findings);
+
+/* What the measured throughput allows, set against the traffic at that scale. */
+void advice_find_ceiling(const Search *search, double scale, Advice *advice);
+
+/* How the advice recovers from the config's longest outage. It returns the finding, whose title is
+ * a sentence of the verdict, or NULL. */
+const Finding *advice_find_outage(const Search *search, const Option *advised, Advice *advice);
+
+/* The lines of pods and partitions against traffic. `ladder` has an Option for each plan. */
+void advice_trace_staircase(Search *search, const GArray *ladder, Advice *advice);
+
+/* LoadResults from a little below the smaller of today's count and `advised` to a little above the
+ * larger. Those two are always on it, and so are the neighbours of `advised`, and `also` unless it
+ * is 0. */
+void advice_trace_curve(Search *search, Setup setup, int32_t advised, int32_t also, GArray *curve);
+
 /* Warnings and costs. `today` is at today's traffic. Either may have no pods. */
 void advice_find_warnings(Search *search, const Option *today, const Option *advised,
                           Advice *advice);

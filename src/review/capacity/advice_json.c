@@ -15,9 +15,12 @@ static json_t *load_result_to_json(const LoadResult *result)
     if (result->pods == 0) {
         return json_null();
     }
-    return json_pack("{si ss sb so so so}", "pods", result->pods, "assignor", result->assignor,
-                     "holds", result->holds, "at_rest", figure_to_json(result->at_rest), "load",
-                     figure_to_json(result->load), "peak", figure_to_json(result->peak));
+    return json_pack("{si ss sb so so so so* so*}", "pods", result->pods, "assignor",
+                     result->assignor, "holds", result->holds, "at_rest",
+                     figure_to_json(result->at_rest), "load", figure_to_json(result->load), "peak",
+                     figure_to_json(result->peak), "p99_delay_s",
+                     result->p99_s > 0 ? figure_to_json(result->p99_s) : NULL, "worst_delay_s",
+                     result->delay_s > 0 ? figure_to_json(result->delay_s) : NULL);
 }
 
 static bool load_result_from_json(json_t *object, LoadResult *result, json_error_t *cause)
@@ -37,6 +40,10 @@ static bool load_result_from_json(json_t *object, LoadResult *result, json_error
     result->at_rest = figure_from_json(loads[0], INFINITY);
     result->load = figure_from_json(loads[1], INFINITY);
     result->peak = figure_from_json(loads[2], INFINITY);
+    const json_t *p99 = json_object_get(object, "p99_delay_s");
+    const json_t *delay = json_object_get(object, "worst_delay_s");
+    result->p99_s = p99 ? figure_from_json(p99, INFINITY) : 0;
+    result->delay_s = delay ? figure_from_json(delay, INFINITY) : 0;
     return true;
 }
 
@@ -59,6 +66,81 @@ static bool curve_from_json(const json_t *list, GArray *curve, json_error_t *cau
         g_array_append_vals(curve, &result, result.pods > 0);
     }
     return true;
+}
+
+static const char *const LINE_NAMES[LINE_KIND_COUNT] = {
+    [LINE_PODS_ADVISED] = "pods-advised",
+    [LINE_PODS_ONLY_ADDED] = "pods-only-added",
+    [LINE_PODS_IF_EVEN] = "pods-if-even",
+    [LINE_PARTITIONS_ADVISED] = "partitions-advised",
+    [LINE_PARTITIONS_IF_EVEN] = "partitions-if-even",
+    [LINE_CATCH_UP_TODAY] = "catch-up-today",
+    [LINE_CATCH_UP_ADVISED] = "catch-up-advised",
+    [LINE_THROUGHPUT_MEASURED] = "throughput-measured",
+    [LINE_THROUGHPUT_FITTED] = "throughput-fitted",
+};
+
+static const struct {
+    const char *key;
+    size_t offset;
+} FIGURES[] = {
+    {"p99_target_s", offsetof(AdviceFigures, p99_target_s)},
+    {"delay_target_s", offsetof(AdviceFigures, delay_target_s)},
+    {"outage_s", offsetof(AdviceFigures, outage_s)},
+    {"retention_s", offsetof(AdviceFigures, retention_s)},
+    {"records_per_s", offsetof(AdviceFigures, records_per_s)},
+    {"cost_today", offsetof(AdviceFigures, cost_today)},
+    {"cost_advised", offsetof(AdviceFigures, cost_advised)},
+};
+
+static void add_figures_and_lines(json_t *object, const Advice *advice)
+{
+    json_object_set_new(object, "client", json_string(advice->client));
+    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+        double figure = G_STRUCT_MEMBER(const double, &advice->figures, FIGURES[i].offset);
+        if (figure > 0) {
+            json_object_set_new(object, FIGURES[i].key, figure_to_json(figure));
+        }
+    }
+    json_t *lines = json_array();
+    for (guint i = 0; i < advice->lines->len; i++) {
+        const AdviceLine *line = &g_array_index(advice->lines, AdviceLine, i);
+        json_t *figures = json_array();
+        for (guint f = 0; f < line->figures->len; f++) {
+            json_array_append_new(figures, figure_to_json(g_array_index(line->figures, double, f)));
+        }
+        json_array_append_new(lines, json_pack("{ss ss* so}", "id", LINE_NAMES[line->kind], "topic",
+                                               line->topic, "xy", figures));
+    }
+    json_object_set_new(object, "lines", lines);
+}
+
+static void line_from_json(const json_t *object, Advice *advice)
+{
+    const json_t *figures = json_object_get(object, "xy");
+    for (LineKind kind = 0; kind < LINE_KIND_COUNT; kind++) {
+        if (g_strcmp0(json_string_value(json_object_get(object, "id")), LINE_NAMES[kind]) == 0) {
+            AdviceLine *line =
+                advice_add_line(advice, kind, json_string_value(json_object_get(object, "topic")));
+            for (size_t f = 0; f + 1 < json_array_size(figures); f += 2) {
+                line_add(line, json_number_value(json_array_get(figures, f)),
+                         figure_from_json(json_array_get(figures, f + 1), NAN));
+            }
+        }
+    }
+}
+
+static void read_figures_and_lines(const json_t *object, Advice *advice)
+{
+    advice->client = g_intern_string(json_string_value(json_object_get(object, "client")));
+    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+        G_STRUCT_MEMBER(double, &advice->figures, FIGURES[i].offset) =
+            json_number_value(json_object_get(object, FIGURES[i].key));
+    }
+    const json_t *lines = json_object_get(object, "lines");
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        line_from_json(json_array_get(lines, i), advice);
+    }
 }
 
 static json_t *plan_to_json(const Plan *plan)
@@ -99,7 +181,7 @@ static json_t *advice_to_json(const Advice *advice)
     for (char **sentence = answer->verdict->title_sentences; *sentence; sentence++) {
         json_array_append_new(sentences, json_string(*sentence));
     }
-    return json_pack(
+    json_t *object = json_pack(
         "{ss ss ss sb sf si so so si so so so so so ss so}", "shape", advice->shape, "verdict",
         answer->verdict->title, "reason", answer->verdict->evidence->str, "alarming",
         answer->verdict->level == FINDING_PROBLEM, "target_utilisation", advice->target,
@@ -109,6 +191,8 @@ static json_t *advice_to_json(const Advice *advice)
         sentences_to_json(answer->assumptions), "today_curve", curve_to_json(advice->today_curve),
         "advised_curve", curve_to_json(advice->advised_curve), "config", advice->config,
         "verdict_sentences", sentences);
+    add_figures_and_lines(object, advice);
+    return object;
 }
 
 char *advices_to_json(const GPtrArray *advices)
@@ -165,6 +249,7 @@ static Advice *advice_from_json(json_t *object, json_error_t *cause)
     advice->target = fields.target;
     advice->pod_members = fields.pod_members;
     advice->headline = (guint)headline;
+    read_figures_and_lines(object, advice);
     advice->holds_up_to = figure_from_json(json_object_get(object, "holds_up_to"), NAN);
     if (!load_result_from_json(today, &advice->today, cause) ||
         !lists_from_json(object, advice, cause)) {

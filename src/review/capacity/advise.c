@@ -1,6 +1,7 @@
 #include "review/capacity/advise.h"
 
 #include <math.h>
+#include <pthread.h>
 
 #include "io/parallel.h"
 #include "review/capacity/advice_config.h"
@@ -8,32 +9,64 @@
 #include "review/capacity/rollout.h"
 #include "review/capacity/verdict.h"
 #include "review/common/phrases.h"
+#include "sweep/progress.h"
 #include "sweep/traffic_record.h"
 
 enum {
-    CURVE_POINTS = 18,
     MAX_MULTIPLE = 1000,
-    MULTIPLES_TRIED = 20,
+    MULTIPLES_TRIED = 7,
 };
+
+/* A shape's advice has a stage for each traffic scale, and these besides. */
+enum {
+    OTHER_STAGES = 4,
+};
+
+/* It is shared by the jobs. */
+typedef struct {
+    pthread_mutex_t lock;
+    Progress line;
+    int64_t done;
+    int64_t stages;
+} AdviceProgress;
+
+static void show_progress(AdviceProgress *progress, int stages_finished)
+{
+    pthread_mutex_lock(&progress->lock);
+    progress->done += stages_finished;
+    progress_show(&progress->line, (double)progress->done / (double)progress->stages,
+                  progress->done, progress->stages);
+    pthread_mutex_unlock(&progress->lock);
+}
+
+static void finish_stage(AdviceProgress *progress)
+{
+    show_progress(progress, 1);
+}
+
+static void finish_trial(void *progress)
+{
+    show_progress(progress, 0);
+}
 
 static Option try_today(Search *search, double scale)
 {
     Option today = {.setup = search->base};
     today.setup.scale = scale;
     if (today.setup.pods > 0) {
-        today.trial = trial_run_and_confirm(search->runner, &today.setup, IN_FULL);
+        today.trial = trial_judge(search->runner, &today.setup);
     }
     return today;
 }
 
-/* Load grows in step with traffic, but on the clock the assignment may change with it too. */
+/* The estimate goes by loads. On the clock the assignment may change with the traffic too, and so
+ * does a wait, which each further try allows for more boldly. */
 static double find_most_traffic(Search *search, const LoadResult *today)
 {
-    double multiple = fmin(search->config->target_utilisation / today->load, 1 / today->peak);
-    multiple = fmin(multiple, MAX_MULTIPLE);
-    for (int i = 0; i < MULTIPLES_TRIED && multiple >= 0.01; i++, multiple *= 0.95) {
+    double multiple = fmin(search_most_scale(search, search->base, today), MAX_MULTIPLE);
+    for (int i = 0; i < MULTIPLES_TRIED && multiple >= 0.01; i++, multiple *= pow(0.95, i)) {
         multiple = floor(multiple * 100 * (1 + 1e-10)) / 100;
-        double tried = today->holds ? fmax(multiple, 1) : multiple;
+        double tried = today->holds ? fmax(multiple, 1) : fmin(multiple, 0.99);
         if (try_today(search, tried).trial.result.holds) {
             return tried;
         }
@@ -52,24 +85,59 @@ static char *summarise(Search *search, const Option *advised, Plan *plan)
     } else {
         Setup smaller = advised->setup;
         smaller.pods = 1;
-        plan->fewest = search_fewest_pods(search, smaller, advised->setup.pods - 1).trial.result;
+        smaller = search_fewest_pods(search, smaller, advised->setup.pods - 1).setup;
+        LoadResult fewest =
+            smaller.pods > 0 ? trial_judge(search->runner, &smaller).result : (LoadResult){0};
+        plan->fewest = fewest.holds ? fewest : (LoadResult){0};
         say(text, "No change");
         say_fewer_would_do(text, plan->fewest.pods);
     }
     return g_string_free(text, FALSE);
 }
 
-static Option add_plan(Search *search, double scale, Advice *advice)
+/* If the p99 target is out of reach, the plan meets the rest of the goal, and its trial says so. */
+static Option find_plan(Search *search, double scale, const Setup *towards)
+{
+    SearchLimits limits = {.towards = towards};
+    Option plan = search_best(search, scale, limits);
+    Goal *goal = &search->runner->goal;
+    if (plan.setup.pods > 0 && !plan.trial.misses_p99) {
+        return plan;
+    }
+    if (goal->p99_s > 0) {
+        goal->p99_s = 0;
+        plan = search_best(search, scale, limits);
+        goal->p99_s = search->config->p99_target;
+    }
+    if (plan.setup.pods > 0) {
+        plan.trial = trial_judge(search->runner, &plan.setup);
+    }
+    return plan;
+}
+
+/* The plan for the most traffic is found first, and each lesser one is a step towards the next. */
+static GArray *find_ladder(Search *search, const GArray *scales, AdviceProgress *progress)
+{
+    GArray *ladder = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Option)), scales->len);
+    const Setup *towards = NULL;
+    for (guint i = scales->len; i-- > 0;) {
+        Option *plan = &g_array_index(ladder, Option, i);
+        *plan = find_plan(search, g_array_index(scales, double, i), towards);
+        towards = plan->setup.pods > 0 ? &plan->setup : towards;
+        finish_stage(progress);
+    }
+    return ladder;
+}
+
+static void add_plan(Search *search, double scale, const Option *advised, Advice *advice)
 {
     Plan *plan = advice_add_plan(advice, scale);
-    Option advised = search_best(search, scale, (SearchLimits){0});
     plan->today = try_today(search, scale).trial.result;
-    plan->advised = advised.trial.result;
-    if (advised.setup.pods > 0) {
-        rollout_list_steps(search, &advised.setup, plan->steps);
+    plan->advised = advised->trial.result;
+    if (advised->setup.pods > 0) {
+        rollout_list_steps(search, &advised->setup, plan->steps);
     }
-    plan->summary = summarise(search, &advised, plan);
-    return advised;
+    plan->summary = summarise(search, advised, plan);
 }
 
 static int compare_scales(const void *left, const void *right)
@@ -87,24 +155,6 @@ static GArray *ascending_scales(const Config *config)
     return scales;
 }
 
-/* From a little below the smaller of today's count and the advised one to a little above the
- * larger. Those two are always on it, and so are the advised count's neighbours. */
-static void trace_curve(Search *search, Setup setup, int32_t advised, GArray *curve)
-{
-    int32_t today = search->base.pods > 0 ? search->base.pods : advised;
-    int32_t first = MAX(1, MIN(today, advised) * 3 / 4 - 1);
-    int32_t last = MAX(today, advised) * 5 / 4 + 3;
-    int32_t stride = (last - first) / CURVE_POINTS + 1;
-    for (setup.pods = first; setup.pods <= last; setup.pods++) {
-        bool wanted = setup.pods == today || abs(setup.pods - advised) <= 1 ||
-                      (setup.pods - advised) % stride == 0;
-        if (wanted && search_can_afford(search, &setup)) {
-            Trial trial = trial_run_and_confirm(search->runner, &setup, IN_FULL);
-            g_array_append_val(curve, trial.result);
-        }
-    }
-}
-
 static void trace_curves(Search *search, const Option *advised, Advice *advice)
 {
     Setup today = search->base;
@@ -113,12 +163,12 @@ static void trace_curves(Search *search, const Option *advised, Advice *advice)
     today.scale = plan->scale;
     if (today.pods > 0) {
         int32_t goal = plan->fewest.pods > 0 ? plan->fewest.pods : setup->pods;
-        trace_curve(search, today, goal > 0 ? goal : today.pods, advice->today_curve);
+        advice_trace_curve(search, today, goal > 0 ? goal : today.pods, 0, advice->today_curve);
     }
     bool only_pods = today.pods > 0 && setup->shape == today.shape && setup->spec == today.spec &&
                      setup->settings == today.settings && setup->is_static == today.is_static;
     if (setup->pods > 0 && !only_pods) {
-        trace_curve(search, *setup, setup->pods, advice->advised_curve);
+        advice_trace_curve(search, *setup, setup->pods, 0, advice->advised_curve);
     }
 }
 
@@ -133,13 +183,14 @@ static void note_if_cut_short(const Search *search, GPtrArray *findings)
 }
 
 static void give_verdict(Search *search, const Option *today, const Option *advised,
-                         const Finding *stopgap, Advice *advice)
+                         const Finding *stopgap, const Finding *outage, Advice *advice)
 {
     double scale = advice_plan(advice, advice->headline)->scale;
     Grounds grounds = {.today = today->trial,
                        .unchanged = try_today(search, scale).trial,
                        .advised = advised->trial,
-                       .stopgap = stopgap};
+                       .stopgap = stopgap,
+                       .outage = outage};
     Setup smaller = advised->setup;
     if (--smaller.pods > 0) {
         grounds.one_pod_fewer = trial_run_and_confirm(search->runner, &smaller, IN_FULL);
@@ -158,83 +209,121 @@ static char *write_config(Search *search, Setup setup)
 {
     Setup clocked = setup;
     clocked.settings = search->mended_defaults;
-    bool holds =
-        clocked.settings && trial_run_and_confirm(search->runner, &clocked, IN_FULL).result.holds;
+    bool holds = clocked.settings && trial_judge(search->runner, &clocked).result.holds;
     return advice_config_write(search->runner, holds ? &clocked : &setup, search->base.shape);
 }
 
-static void advise_on_shape(Search *search, Advice *advice)
+static Option describe_today(Search *search, Advice *advice)
 {
     const Config *config = search->config;
     Option today = try_today(search, 1);
+    advice->client = search->client->name;
     advice->target = config->target_utilisation;
+    advice->figures.p99_target_s = config->p99_target;
+    advice->figures.delay_target_s = search->base.settings ? config->delay_target : 0;
     advice->pod_members = setup_scenario(config, &search->base).concurrency;
     advice->today = today.trial.result;
     advice->holds_up_to = today.setup.pods > 0 ? find_most_traffic(search, &advice->today) : NAN;
+    return today;
+}
 
-    g_autoptr(GArray) scales = ascending_scales(config);
-    Option advised = {0};
-    Option last = {0};
+/* Returns the stopgap, if there is one. */
+static const Finding *add_plans(Search *search, const Option *today, const GArray *scales,
+                                const GArray *ladder, Advice *advice)
+{
     const Finding *stopgap = NULL;
+    bool has_advice = false;
     for (guint i = 0; i < scales->len; i++) {
-        last = add_plan(search, g_array_index(scales, double, i), advice);
+        const Option *plan = &g_array_index(ladder, Option, i);
+        add_plan(search, g_array_index(scales, double, i), plan, advice);
         if (g_array_index(scales, double, i) == 1) {
-            stopgap = advice_find_stopgap(search, &today, &last, advice->answer->findings);
+            stopgap = advice_find_stopgap(search, today, plan, advice->answer->findings);
         }
-        if (last.setup.pods > 0 || advised.setup.pods == 0) {
-            advised = last;
-            advice->headline = i;
-        }
+        advice->headline = plan->setup.pods > 0 || !has_advice ? i : advice->headline;
+        has_advice |= plan->setup.pods > 0;
     }
-    advice_find_blockers(search, g_array_index(scales, double, scales->len - 1), &last,
-                         advice->answer->findings);
-    note_if_cut_short(search, advice->answer->findings);
-    trace_curves(search, &advised, advice);
-    advice_list_assumptions(search, &advised.setup, advice);
-    if (advised.setup.pods > 0) {
-        advice_find_trade_offs(search, &advised, advice->answer->findings);
-        advice_find_headroom(search, &advised, advice->answer->findings);
+    return stopgap;
+}
+
+static void advise_on_shape(Search *search, Advice *advice, AdviceProgress *progress)
+{
+    GPtrArray *findings = advice->answer->findings;
+    Option today = describe_today(search, advice);
+    finish_stage(progress);
+    g_autoptr(GArray) scales = ascending_scales(search->config);
+    g_autoptr(GArray) ladder = find_ladder(search, scales, progress);
+    const Finding *stopgap = add_plans(search, &today, scales, ladder, advice);
+    const Option *advised = &g_array_index(ladder, Option, advice->headline);
+    double largest = g_array_index(scales, double, scales->len - 1);
+    advice_find_ceiling(search, largest, advice);
+    advice_find_missed_goals(search, advised, findings);
+    if (!search_is_past_ceiling(search, largest)) {
+        advice_find_blockers(search, largest, &g_array_index(ladder, Option, scales->len - 1),
+                             findings);
+    }
+    note_if_cut_short(search, findings);
+    finish_stage(progress);
+    trace_curves(search, advised, advice);
+    advice_trace_staircase(search, ladder, advice);
+    const Finding *outage = advice_find_outage(search, advised, advice);
+    finish_stage(progress);
+    advice_list_assumptions(search, &advised->setup, advice);
+    if (advised->trial.result.holds) {
+        advice_find_trade_offs(search, advised, findings);
+        advice_find_headroom(search, advised, findings);
+    }
+    if (advised->setup.pods > 0) {
         g_free(advice->config);
-        advice->config = write_config(search, advised.setup);
+        advice->config = write_config(search, advised->setup);
     }
-    advice_find_warnings(search, &today, &advised, advice);
-    findings_sort(advice->answer->findings);
-    give_verdict(search, &today, &advised, stopgap, advice);
+    advice_find_warnings(search, &today, advised, advice);
+    findings_sort(findings);
+    give_verdict(search, &today, advised, stopgap, outage, advice);
+    finish_stage(progress);
 }
 
 /* The shapes share the sweep's jobs. With fewer shapes than jobs, each gets several. */
 typedef struct {
     const Config *config;
     const SweepOptions *options;
-    GPtrArray *shapes;
+    GArray *shapes; /* Their positions in the config. */
     GPtrArray *advices;
     int jobs_each;
+    AdviceProgress progress;
 } Advisers;
 
 static void advise_on_one(void *data, int adviser, int index)
 {
-    const Advisers *advisers = data;
+    Advisers *advisers = data;
+    guint shape = g_array_index(advisers->shapes, guint, index);
     JobRange jobs = {advisers->options, adviser * advisers->jobs_each, advisers->jobs_each};
-    g_autoptr(Search) search = search_new(advisers->config, advisers->shapes->pdata[index], jobs);
-    advise_on_shape(search, advisers->advices->pdata[index]);
+    g_autoptr(Search) search = search_new(config_group(advisers->config, shape),
+                                          advisers->config->shapes->pdata[shape], jobs);
+    search->runner->on_trial = finish_trial;
+    search->runner->on_trial_data = &advisers->progress;
+    advise_on_shape(search, advisers->advices->pdata[index], &advisers->progress);
 }
 
 GPtrArray *advise(const Config *config, const SweepOptions *options)
 {
     GPtrArray *advices = advices_new();
-    g_autoptr(GPtrArray) shapes = g_ptr_array_new();
+    g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(guint));
+    Advisers advisers = {config, options, shapes, advices,
+                         .progress = {PTHREAD_MUTEX_INITIALIZER, .line = progress_start()}};
+    advisers.progress.line.noun = "stages of the advice";
+    advisers.progress.line.in_logs = true;
     for (guint i = 0; i < config->shapes->len; i++) {
-        Shape *shape = config->shapes->pdata[i];
+        const Shape *shape = config->shapes->pdata[i];
         if (traffic_can_be_sized(config, shape)) {
-            g_ptr_array_add(shapes, shape);
+            g_array_append_val(shapes, i);
             g_ptr_array_add(advices, advice_new(shape->name));
+            advisers.progress.stages +=
+                OTHER_STAGES + MAX(1, config_group(config, i)->traffic_scales->len);
         }
     }
-    if (shapes->len == 0) {
-        return advices;
-    }
     int at_once = MIN(options->jobs, (int)shapes->len);
-    Advisers advisers = {config, options, shapes, advices, options->jobs / at_once};
+    advisers.jobs_each = options->jobs / MAX(1, at_once);
     parallel_for(at_once, (int)shapes->len, advise_on_one, &advisers);
+    progress_erase(&advisers.progress.line);
     return advices;
 }

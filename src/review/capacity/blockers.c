@@ -16,6 +16,7 @@ typedef struct {
     const Option *remedy;
     const TopicStrain *strains;
     GPtrArray *findings;
+    double allowed_load;
 } BlockerSearch;
 
 static const TopicChange *change_to(const BlockerSearch *blockers, int32_t topic)
@@ -91,6 +92,7 @@ static void blame_topic(const BlockerSearch *blockers, int32_t topic)
     const TopicStrain *strain = &blockers->strains[topic];
     const TopicPlan *plan = shape_topic(blockers->as_it_is.shape, topic);
     double scale = blockers->as_it_is.scale;
+    bool is_for_p99 = blockers->allowed_load < blockers->search->config->target_utilisation;
     bool hot = traffic_is_hot(strain->hottest_rate, strain->median_rate);
     g_autofree char *partition =
         hot && strain->hottest_partition != PLACED_BY_SEED
@@ -106,9 +108,10 @@ static void blame_topic(const BlockerSearch *blockers, int32_t topic)
     finding_set_figure(finding, "load", strain->hottest_load);
     say(finding->evidence,
         "It receives %s records/s at %s. A partition has one reader, so more pods cannot bring it "
-        "down to the target of %s.",
+        "down to %s%s%s.",
         amount_plain(strain->hottest_rate).text, words_traffic(scale).text,
-        words_load(blockers->search->config->target_utilisation).text);
+        is_for_p99 ? "the " : "the target of ", words_load(blockers->allowed_load).text,
+        is_for_p99 ? " that the p99 target allows" : "");
     if (hot) {
         say(finding->evidence, " The topic's median partition receives %s.",
             amount_plain(strain->median_rate).text);
@@ -154,9 +157,13 @@ static void blame_topics(const BlockerSearch *blockers)
     g_autoptr(GArray) blamed = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GPtrArray) sharing = words_new();
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        bool changed = topic_is_changed(change_to(blockers, t));
-        if (load_is_within(blockers->strains[t].hottest_load,
-                           blockers->search->config->target_utilisation)) {
+        const TopicChange *change = change_to(blockers, t);
+        if (shape_topic(shape, t)->is_new && change->throughput == 0 && !change->rekeyed &&
+            blockers->remedy->setup.pods > 0) {
+            continue;
+        }
+        bool changed = topic_is_changed(change);
+        if (load_is_within(blockers->strains[t].hottest_load, blockers->allowed_load)) {
             if (changed) {
                 words_add(sharing, "%s", shape_topic(shape, t)->name);
             }
@@ -200,7 +207,7 @@ static void explain_no_remedy(const BlockerSearch *blockers)
     Setup setup = g_array_index(search->candidates, Setup, 0);
     setup.pods = search->most_swept;
     setup.scale = blockers->as_it_is.scale;
-    Trial trial = trial_run_and_confirm(search->runner, &setup, IN_FULL);
+    Trial trial = trial_judge(search->runner, &setup);
     FindingId kind = trial.failure != RUN_OK ? KIND_RUNS_FAILED
                      : trial.unread          ? KIND_UNREAD_TRAFFIC
                                              : KIND_NO_REMEDY;
@@ -223,7 +230,13 @@ void advice_find_blockers(Search *search, double scale, const Option *remedy, GP
     as_it_is.pods = search->most_swept;
     as_it_is.scale = scale;
     g_autofree TopicStrain *strains = topic_strains_measure(search->config, &as_it_is);
-    const BlockerSearch blockers = {search, as_it_is, remedy, strains, findings};
+    const BlockerSearch blockers = {search,
+                                    as_it_is,
+                                    remedy,
+                                    strains,
+                                    findings,
+                                    remedy->trial.misses_p99 ? search->config->target_utilisation
+                                                             : search_allowed_load(search)};
     blame_topics(&blockers);
     if (search->candidates->len == 0) {
         blame_client(&blockers);

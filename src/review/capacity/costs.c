@@ -110,6 +110,13 @@ void advice_find_costs(const Config *config, const Option *today, const Option *
         finding_retitle(zones, "%s, for %s a month", zones->title,
                         money(&config->prices, month.remote_cost).text);
     }
+    advice->figures.cost_advised = advice_plan(advice, advice->headline)->advised.pods > 0
+                                       ? month.pods_cost + month.remote_cost
+                                       : 0;
+    if (today->setup.pods > 0) {
+        Month now = month_of(config, today);
+        advice->figures.cost_today = now.pods_cost + now.remote_cost;
+    }
     if (month.pods_cost + month.remote_gb == 0) {
         return;
     }

@@ -13,7 +13,7 @@ static LoadResult load_result_of(const Demand *demand, const Sizing *sizing,
                         swept_count_holds(demand, swept),
                         swept->at_rest,
                         swept->worst,
-                        swept->peak};
+                        .peak = swept->peak};
 }
 
 static char *summarise(const Sizing *sizing)

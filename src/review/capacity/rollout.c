@@ -4,6 +4,11 @@
 
 #include "review/common/deploys.h"
 #include "review/common/phrases.h"
+#include "sim/workload/divisors.h"
+
+enum {
+    DIVISORS_NAMED = 7,
+};
 
 typedef struct {
     const Search *search;
@@ -144,29 +149,76 @@ static void change_configuration(const Search *search, const Setup *setup, GArra
     deploys_add_assignor(steps, search->client, is_known ? search->base.spec->label : NULL, label);
 }
 
+static bool is_plain_name(const char *topic)
+{
+    return strspn(topic, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-") == strlen(topic);
+}
+
 /* kafka-topics takes --topic for a regular expression, in which a dot would match other topics. */
 static void paste_alter(GString *paste, const char *topic, int32_t partitions)
 {
     g_autofree char *pattern = g_regex_escape_string(topic, -1);
     g_autofree char *quoted = g_shell_quote(pattern);
-    bool plain = strspn(topic, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-") == strlen(topic);
     say(paste,
         "kafka-topics.sh --bootstrap-server \"$BROKER\" --alter --topic %s --partitions %d\n",
-        plain ? topic : quoted, partitions);
+        is_plain_name(topic) ? topic : quoted, partitions);
+}
+
+/* Appends a sentence on the largest few counts that give every consumer the same share. */
+static void say_divisors(GString *text, int32_t size)
+{
+    g_autoptr(GArray) divisors = divisors_of(size);
+    g_autoptr(GPtrArray) counts = words_new();
+    for (guint i = divisors->len > DIVISORS_NAMED ? divisors->len - DIVISORS_NAMED : 1;
+         i < divisors->len; i++) {
+        words_add(counts, "%d", g_array_index(divisors, int32_t, i));
+    }
+    g_autofree char *list = words_list(counts, DIVISORS_NAMED);
+    say(text, " The counts of consumers that divide %d evenly %s %s.", size,
+        divisors->len > DIVISORS_NAMED + 1 ? "include" : "are", list);
+}
+
+static void create_topics(Rollout *rollout)
+{
+    const Shape *shape = rollout->setup->shape;
+    for (int32_t t = 0; t < shape_topic_count(shape); t++) {
+        const TopicPlan *topic = shape_topic(shape, t);
+        if (topic->is_new) {
+            g_autofree char *quoted = g_shell_quote(topic->name);
+            say(rollout->text, "Create %s with %d partitions.", topic->name, topic->least);
+            say_divisors(rollout->text, topic->least);
+            say(rollout->paste,
+                "kafka-topics.sh --bootstrap-server \"$BROKER\" --create --topic %s --partitions "
+                "%d",
+                is_plain_name(topic->name) ? topic->name : quoted, topic->least);
+            end_step(rollout, "create-topic");
+        }
+    }
+}
+
+static int32_t grown_size(const Setup *setup, int32_t topic)
+{
+    return shape_topic(setup->shape, topic)->is_new ? 0 : setup->changes[topic].size;
 }
 
 static void grow_topics(Rollout *rollout)
 {
     const Setup *setup = rollout->setup;
     g_autoptr(GPtrArray) names = words_new();
+    g_autoptr(GString) divisors = g_string_new(NULL);
+    g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
     for (int32_t t = 0; t < changed_topic_count(setup); t++) {
         const TopicPlan *before = shape_topic(rollout->today->shape, t);
-        int32_t size = setup->changes[t].size;
+        int32_t size = grown_size(setup, t);
         if (size > 0) {
             words_add(names, "%s from %d to %d partitions (%s of its keys move)", before->name,
                       before->least, size,
                       amount_percent(topic_keys_moved(before->least, size)).text);
             paste_alter(rollout->paste, before->name, size);
+        }
+        if (size > 0 && g_hash_table_size(sizes) < MAX_NAMED_IN_BRIEF &&
+            g_hash_table_add(sizes, GINT_TO_POINTER(size))) {
+            say_divisors(divisors, size);
         }
     }
     if (names->len == 0) {
@@ -174,8 +226,10 @@ static void grow_topics(Rollout *rollout)
     }
     say(rollout->text, "Grow ");
     words_append(rollout->text, names);
-    say(rollout->text, ". This is irreversible: Kafka cannot shrink a topic, and a key that moves "
-                       "may be read out of order until its old records are done.");
+    say(rollout->text,
+        ".%s This is irreversible: Kafka cannot shrink a topic, and a key that moves "
+        "may be read out of order until its old records are done.",
+        divisors->str);
     if (rollout->search->config->is_streams) {
         say(rollout->text, " An application with state stores will not start on the new sizes: "
                            "reset it, and let it rebuild them.");
@@ -194,6 +248,7 @@ void rollout_list_steps(const Search *search, const Setup *setup, GArray *steps)
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) paste = g_string_new(NULL);
     Rollout rollout = {search, &search->base, setup, steps, text, paste};
+    create_topics(&rollout);
     change_code(&rollout);
     change_pods(&rollout);
     change_configuration(search, setup, steps);
@@ -224,7 +279,7 @@ static void summarise_growth(const Setup *setup, guint most_named, GPtrArray *cl
     g_autoptr(GPtrArray) sized = words_new();
     int32_t common = 0;
     for (int32_t t = 0; t < changed_topic_count(setup); t++) {
-        int32_t size = setup->changes[t].size;
+        int32_t size = grown_size(setup, t);
         if (size > 0) {
             common = names->len == 0 || size == common ? size : 0;
             words_add(names, "%s", topic_name(setup, t));
@@ -245,6 +300,14 @@ void rollout_summarise(const Search *search, const Setup *setup, guint most_name
     const Setup *today = &search->base;
     const char *assignor = words_assignor(setup->spec->label);
     g_autoptr(GPtrArray) clauses = words_new();
+    g_autoptr(GPtrArray) created = words_new();
+    for (int32_t t = 0; t < shape_topic_count(setup->shape); t++) {
+        if (shape_topic(setup->shape, t)->is_new) {
+            words_add(created, "%s with %d", topic_name(setup, t),
+                      shape_topic(setup->shape, t)->least);
+        }
+    }
+    add_clause(clauses, "create ", created, " partitions");
     if (today->pods == 0 && !search->config->is_streams) {
         words_add(clauses, "run %s with %s", amount_of(setup->pods, "pod").text, assignor);
     } else {

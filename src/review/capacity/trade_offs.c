@@ -75,6 +75,12 @@ static bool displaces(const Option *other, const Option *held, const Option *adv
                 switch_reluctance(label, held->setup.spec->label));
 }
 
+static bool holds_when_judged(Search *search, const Option *option)
+{
+    return option->setup.pods > 0 && (!trial_clock_is_worthwhile(search->runner, &option->setup) ||
+                                      trial_judge(search->runner, &option->setup).result.holds);
+}
+
 /* Each is given the advice's topics and settings. */
 static void compare_assignors(Search *search, const Option *advised, GPtrArray *findings)
 {
@@ -103,10 +109,11 @@ static void compare_assignors(Search *search, const Option *advised, GPtrArray *
             fewer_moves = other;
         }
     }
-    if (fewer_pods.setup.pods > 0) {
+    if (holds_when_judged(search, &fewer_pods)) {
         add_other_assignor(search, &fewer_pods, advised, "fewer-pods", findings);
     }
-    if (fewer_moves.setup.pods > 0 && fewer_moves.setup.spec != fewer_pods.setup.spec) {
+    if (fewer_moves.setup.spec != fewer_pods.setup.spec &&
+        holds_when_judged(search, &fewer_moves)) {
         add_other_assignor(search, &fewer_moves, advised, "fewer-moves", findings);
     }
 }
@@ -127,9 +134,9 @@ static void compare_with_staying(Search *search, const Option *advised, GPtrArra
         findings_find(findings, KIND_BREAKS_JOINS)) {
         return;
     }
-    Option staying =
-        search_best(search, advised->setup.scale, (SearchLimits){.only_assignor = in_use});
-    if (staying.setup.pods > 0) {
+    Option staying = search_best(search, advised->setup.scale,
+                                 (SearchLimits){.is_alternative = true, .only_assignor = in_use});
+    if (staying.trial.result.holds) {
         g_autoptr(GString) title = g_string_new(NULL);
         say(title, "Staying on %s takes ", words_assignor(in_use->label));
         say_pods_against(title, &staying, advised);
@@ -163,9 +170,10 @@ static void warn_of_joins(Search *search, const Option *advised, GPtrArray *find
             !g_hash_table_add(tried, (void *)spec)) {
             continue;
         }
-        Option keeper = search_best(search, advised->setup.scale,
-                                    (SearchLimits){.only_assignor = spec, .keeps_joins = true});
-        if (keeper.setup.pods > 0 && keeper.trial.copartitioned != 0) {
+        Option keeper = search_best(
+            search, advised->setup.scale,
+            (SearchLimits){.is_alternative = true, .only_assignor = spec, .keeps_joins = true});
+        if (keeper.trial.result.holds && keeper.trial.copartitioned != 0) {
             finding_set_subject(finding, SUBJECT_ASSIGNOR, spec->label);
             finding_set_figure(finding, "pods", keeper.setup.pods);
             say(finding->remedy, "If you do, ");
@@ -188,8 +196,9 @@ static void compare_fixes(Search *search, const Option *advised, GPtrArray *find
     if (fix == FIX_NONE) {
         return;
     }
-    Option other = search_best(search, advised->setup.scale, (SearchLimits){.barred_fix = fix});
-    if (other.setup.pods == 0) {
+    Option other = search_best(search, advised->setup.scale,
+                               (SearchLimits){.is_alternative = true, .barred_fix = fix});
+    if (!other.trial.result.holds) {
         return;
     }
     g_autoptr(GString) title = g_string_new(NULL);
@@ -209,8 +218,9 @@ static void compare_with_fewer_pods(Search *search, const Option *advised, GPtrA
         advised->setup.pods <= WASTEFUL * search_pods_if_even(search, advised->setup)) {
         return;
     }
-    Option other = search_best(search, advised->setup.scale, (SearchLimits){.most_pods = most});
-    if (other.setup.changes) {
+    Option other = search_best(search, advised->setup.scale,
+                               (SearchLimits){.is_alternative = true, .most_pods = most});
+    if (other.setup.changes && other.trial.result.holds) {
         g_autoptr(GString) title = g_string_new(NULL);
         say(title, "With %s: ", name_topic_changes(search, &other.setup));
         say_pods_against(title, &other, advised);
@@ -229,7 +239,7 @@ static void compare_with_multiples(Search *search, const Option *advised, GPtrAr
     for (int32_t t = 0; changes && t < topics; t++) {
         int32_t old = shape_topic(shape, t)->least;
         int32_t multiple = topic_next_multiple(shape, t, changes[t].size);
-        if (changes[t].size > 0) {
+        if (changes[t].size > 0 && !shape_topic(shape, t)->is_new) {
             most_saved = fmax(most_saved, topic_keys_moved(old, changes[t].size) -
                                               topic_keys_moved(old, multiple));
         }
@@ -240,7 +250,7 @@ static void compare_with_multiples(Search *search, const Option *advised, GPtrAr
     }
     Setup setup = search_change_topics(search, advised->setup, changes);
     Option other = search_fewest_pods(search, setup, setup.pods * MOST_PODS_FOR_FEWER_MOVES);
-    if (other.setup.pods > 0) {
+    if (holds_when_judged(search, &other)) {
         g_autoptr(GString) title = g_string_new("With multiples of today's sizes: ");
         say_pods_against(title, &other, advised);
         say(title, ", and fewer keys change partition");

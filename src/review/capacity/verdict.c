@@ -18,6 +18,8 @@ static char *sentence_on_today(const Trial *trial, const Advice *advice)
         say(text, "holds up to %s", words_traffic(advice->holds_up_to).text);
     } else if (today->at_rest > 1 && isfinite(today->at_rest)) {
         say(text, "falls behind");
+    } else if (!trial->misses_load && (trial->misses_p99 || trial->misses_delay)) {
+        say(text, "keeps up, but misses the %s target", trial->misses_delay ? "delay" : "p99");
     } else if (isfinite(today->load) && load_is_within(fmax(today->load, today->peak), 1)) {
         say(text, "keeps up, but has too little headroom");
     } else if (trial->impossible || isfinite(today->load)) {
@@ -52,6 +54,12 @@ static char *sentence_on_plan(const Advice *advice, const Plan *plan, const Find
             stopgap->subject[SUBJECT_ASSIGNOR] != advice->today.assignor) {
             say(text, ", with %s as today", words_assignor(advice->today.assignor));
         }
+        if (plan->advised.pods > 0 && !plan->advised.holds) {
+            say(text, ", though even that misses the %s target",
+                plan->advised.p99_s > advice->figures.p99_target_s ? "p99" : "delay");
+        }
+    } else if (!plan->advised.holds) {
+        say(text, "no change that was tried meets that target");
     } else if (advice_worst_problem(advice)) {
         say(text, "the pods are enough, but there is another problem");
     } else {
@@ -124,7 +132,14 @@ static char *give_reason(const Grounds *grounds, const Advice *advice)
         say(text, ", ");
         say_sentence(text, &grounds->advised, advice->target);
     }
-    say(text, "The target is %s.", words_load(advice->target).text);
+    say(text, "The target is %s", words_load(advice->target).text);
+    if (advice->figures.p99_target_s > 0) {
+        say(text, ", with a p99 of %s", words_delay(advice->figures.p99_target_s).text);
+    }
+    if (advice->figures.delay_target_s > 0) {
+        say(text, ", and no wait over %s", words_delay(advice->figures.delay_target_s).text);
+    }
+    say(text, ".");
     return g_string_free(text, FALSE);
 }
 
@@ -149,6 +164,9 @@ void advice_give_verdict(const Grounds *grounds, Advice *advice)
         g_ptr_array_add(sentences,
                         sentence_on_plan(advice, advice_plan(advice, i), grounds->stopgap));
     }
+    if (grounds->outage) {
+        words_add(sentences, "%s.", grounds->outage->title);
+    }
     g_autofree char *reason = give_reason(grounds, advice);
     bool outgrown = !advice->today.holds || !grounds->unchanged.result.holds;
     advice_conclude(advice, sentences, reason,
@@ -165,7 +183,12 @@ static void assume_throughput(const Search *search, Advice *advice)
         least = throughput > 0 ? fmin(least, throughput) : least;
         most = fmax(most, throughput);
     }
-    if (least == most) {
+    if (shape->measurements) {
+        words_add(advice->answer->assumptions,
+                  "Consumers slow each other as measured_throughput shows. One alone processes %s "
+                  "records/s.",
+                  amount_plain(shape->scaling.alone).text);
+    } else if (least == most) {
         words_add(advice->answer->assumptions, "A consumer can process %s records/s.",
                   amount_plain(most).text);
     } else {
@@ -187,6 +210,13 @@ static void assume_traffic(const Search *search, Advice *advice)
         total += workload->rates[p];
     }
     const char *moment = setup.shape->traffic_moment;
+    if (setup.shape->peaks) {
+        words_add(advice->answer->assumptions,
+                  "Today's traffic peaks at %s records/s, at %s. Each consumer is judged at its "
+                  "own busiest moment.",
+                  amount_plain(total < 100 ? total : round(total)).text, moment);
+        return;
+    }
     words_add(advice->answer->assumptions, "Today's traffic is a steady %s records/s, %s%s.",
               amount_plain(total < 100 ? total : round(total)).text,
               moment ? "as at its busiest moment, " : "taken to be the peak", moment ? moment : "");
@@ -233,6 +263,25 @@ static void assume_events(const Search *search, Advice *advice)
     g_ptr_array_add(advice->answer->assumptions, g_string_free(text, FALSE));
 }
 
+static void assume_delays(const Search *search, Advice *advice)
+{
+    const Config *config = search->config;
+    if (config->p99_target > 0) {
+        words_add(advice->answer->assumptions,
+                  "The p99 is at rest. Records arrive at random, and their cost varies by %s of "
+                  "its mean (cost_cv).",
+                  amount_percent(config->cost_cv).text);
+    }
+    if (config->delay_target > 0 && event_outage_s(config_outage(config)) >= config->delay_target) {
+        words_add(advice->answer->assumptions,
+                  "The outage is longer than the delay target, so it is not held to it.");
+    }
+    if (config_outage(config)) {
+        words_add(advice->answer->assumptions,
+                  "Traffic stays at its peak through the outage and the recovery.");
+    }
+}
+
 void advice_list_assumptions(const Search *search, const Setup *advised, Advice *advice)
 {
     const Shape *shape = search->base.shape;
@@ -250,6 +299,7 @@ void advice_list_assumptions(const Search *search, const Setup *advised, Advice 
         words_add(advice->answer->assumptions, "%s", (const char *)shape->notes->pdata[i]);
     }
     assume_events(search, advice);
+    assume_delays(search, advice);
     assume_skew_thins_out(search, advised, advice);
     if (search->config->is_streams) {
         words_add(advice->answer->assumptions,

@@ -14,6 +14,7 @@ typedef struct {
     Trial only_pods; /* Today's deployment with the advised pods. */
     /* The quick change that stops today's lag, or NULL. */
     const Finding *stopgap;
+    const Finding *outage; /* Or NULL. */
 } Grounds;
 
 /* For advice that has its plans and findings. */

@@ -8,7 +8,7 @@
 static void try_mended_poll(Search *search, Setup setup, Finding *finding)
 {
     setup.settings = search->mended_defaults;
-    Trial trial = trial_run_and_confirm(search->runner, &setup, IN_FULL);
+    Trial trial = trial_judge(search->runner, &setup);
     finding_set_figure(finding, "holds_on_clock", trial.result.holds);
     say(finding->remedy, " With that, and Kafka's other defaults, ");
     say_load(finding->remedy, &trial, search->config->target_utilisation);

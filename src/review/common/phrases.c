@@ -12,6 +12,16 @@ Amount words_load(double load)
     return text;
 }
 
+Amount words_delay(double seconds)
+{
+    if (seconds >= 1) {
+        return amount_duration(seconds);
+    }
+    Amount text = amount_plain(seconds < 0.01 ? 1000 * seconds : round(1000 * seconds));
+    g_strlcat(text.text, " ms", sizeof text.text);
+    return text;
+}
+
 Amount words_traffic(double scale)
 {
     Amount text = scale == 1 ? (Amount){""} : amount_exact(scale, UNIT_NUMBER);
@@ -52,6 +62,9 @@ void say_event(GString *text, const Event *event, bool during)
     case EVENT_ROLLOUT:
         say(text, "%s a rolling deploy", when);
         break;
+    case EVENT_OUTAGE:
+        say(text, "%s an outage of %s", when, amount_duration(last->amount).text);
+        break;
     default:
         say(text, "%s \"%s\"", when, event->name);
     }
@@ -71,6 +84,18 @@ static void say_at_rest(GString *text, const LoadResult *result, double target)
 {
     if (!load_is_within(result->at_rest, target)) {
         say(text, " (%s at rest)", words_load(result->at_rest).text);
+    }
+}
+
+static void say_delays(GString *text, const Trial *trial)
+{
+    const LoadResult *result = &trial->result;
+    if (result->p99_s > 0 && isfinite(result->p99_s)) {
+        say(text, "; the p99 delay is %s", words_delay(result->p99_s).text);
+    }
+    if (trial->delay_event && isfinite(result->delay_s)) {
+        say(text, "; a record waits up to %s ", words_delay(result->delay_s).text);
+        say_event(text, trial->delay_event, true);
     }
 }
 
@@ -103,6 +128,7 @@ void say_load(GString *text, const Trial *trial, double target)
             say_event(text, trial->hardest, false);
         }
         say(text, "%s", result->load > 1 ? ", so it falls behind" : "");
+        say_delays(text, trial);
     }
 }
 

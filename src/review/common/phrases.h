@@ -11,6 +11,9 @@
 /* "70.1%". It is rounded up, so that a load above the target never reads as equal to it. */
 Amount words_load(double load);
 
+/* "40 ms", "1.5 s". */
+Amount words_delay(double seconds);
+
 /* "today's traffic", "1.5× today's traffic". */
 Amount words_traffic(double scale);
 

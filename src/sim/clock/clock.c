@@ -135,8 +135,14 @@ static void open_partitions(World *world)
     world->partitions = g_new0(Partition, group->partition_count);
     for (int32_t t = 0; t < group->topic_count; t++) {
         const AbTopic *topic = &group->topics[t];
+        const Shape *shape = world->scenario->shape;
+        double hours = workload->topic_id[t] < shape_topic_count(shape)
+                           ? shape_topic(shape, workload->topic_id[t])->retention_h
+                           : 0;
+        world->has_retention |= hours > 0;
         for (int32_t p = topic->first; wanted[t] && p < topic->first + topic->partitions; p++) {
             world->partitions[p].wanted = true;
+            world->partitions[p].retention = hours > 0 ? 3600 * hours : INFINITY;
             world->partitions[p].throughput =
                 scenario_throughput(world->scenario, workload->topic_id[t]);
             world->meter.wanted++;

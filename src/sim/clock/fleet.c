@@ -116,11 +116,19 @@ void fleet_note_load(World *world)
     for (int32_t c = 0; workload->full_load > 0 && c < world->consumer_count; c++) {
         const GArray *held = world->consumers[c].held;
         double work = 0;
+        g_autofree WeighedColumn *columns =
+            workload->peaks ? g_new(WeighedColumn, held->len) : NULL;
         for (guint i = 0; i < held->len; i++) {
             work += workload->work[list_at(held, i)];
+            if (columns) {
+                columns[i] = workload->columns[list_at(held, i)];
+            }
         }
-        world->outcome.peak_utilisation =
-            MAX(world->outcome.peak_utilisation, work / workload->full_load);
+        work = MAX(work, world->outcome.peak_utilisation * workload->full_load);
+        if (columns) {
+            peaks_raise(workload->peaks, columns, (int32_t)held->len, &work);
+        }
+        world->outcome.peak_utilisation = work / workload->full_load;
     }
 }
 

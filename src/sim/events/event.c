@@ -82,6 +82,11 @@ bool event_changes_assignor(const Event *event)
     return false;
 }
 
+double event_outage_s(const Event *event)
+{
+    return event_ends_in(event, EVENT_OUTAGE) ? event->phases[event->phase_count - 1].amount : 0;
+}
+
 int64_t event_step_rows(const Event *event)
 {
     return event_ends_in(event, EVENT_CHURN)

@@ -93,6 +93,9 @@ bool event_has(const Event *event, EventKind kind);
 bool event_is_replay(const Event *event);
 bool event_changes_assignor(const Event *event); /* A switch to static members does not. */
 
+/* The length of the outage that it ends in, or 0. */
+double event_outage_s(const Event *event);
+
 /* The rows of churn.csv for one run: N + 1 if the event ends in churn:N, and otherwise 0. */
 int64_t event_step_rows(const Event *event);
 

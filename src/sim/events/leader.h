@@ -13,10 +13,12 @@ typedef void CallWatcher(const AbAssignor *assignor, const AbCall *call, RunStat
 
 typedef struct {
     AbWorkspace *workspace;
-    int64_t timeout_ns;   /* For each call; 0 for no limit. */
-    bool careful_timing;  /* Warm up, then repeat each call, and fill all of CallTotals. */
-    bool skips_moved_min; /* For those who do not need it, since it can cost most of a run. */
-    CallWatcher *watch;   /* May be NULL. */
+    int64_t timeout_ns;  /* For each call; 0 for no limit. */
+    bool careful_timing; /* Warm up, then repeat each call, and fill all of CallTotals. */
+    /* For those who do not need these figures, since each can cost most of a run. */
+    bool skips_p99;
+    bool skips_moved_min;
+    CallWatcher *watch; /* May be NULL. */
     void *watch_data;
 } Leader;
 

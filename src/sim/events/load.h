@@ -11,7 +11,7 @@ void load_measure(const Roster *roster, Outcome *outcome);
 /* The busiest member's utilisation; NaN without traffic and throughput. */
 double load_utilisation(const Roster *roster);
 
-/* The same, but NaN if some traffic has no reader. */
-double load_at_rest(const Roster *roster);
+/* For a group that has just formed. */
+RestLoad load_at_rest(const Roster *roster, bool wants_p99);
 
 #endif

@@ -32,6 +32,8 @@ typedef struct {
     double drain_s; /* Infinite if the lag never drains. */
     int64_t evictions;
     double reprocessed;
+    double worst_delay_s; /* NaN without a delay target, and infinite if the lag never drains. */
+    double lost_records;  /* NaN unless the shape gives a retention. */
 } Timing;
 
 enum {
@@ -65,14 +67,20 @@ static inline void call_totals_add(CallTotals *totals, CallTotals more)
                            fmax(totals->peak_rss_bytes, more.peak_rss_bytes)};
 }
 
+/* The busiest member once the group has formed. Both are NaN if some traffic has no reader. */
+typedef struct {
+    double utilisation;
+    double p99_s; /* NaN too if that member cannot keep up. */
+} RestLoad;
+
 /* The figures mean something only when the status is RUN_OK. */
 typedef struct {
     RunStatus status;
     AbMetrics after;
     int32_t topics;
-    double load_imbalance;   /* NaN without traffic. */
-    double utilisation;      /* NaN without traffic and throughput. */
-    double rest_utilisation; /* The same once the group had formed; see load_at_rest(). */
+    double load_imbalance; /* NaN without traffic. */
+    double utilisation;    /* NaN without traffic and throughput. */
+    RestLoad rest;
     double unread;           /* Records per second with no owner; NaN without traffic. */
     double peak_utilisation; /* The highest `utilisation` after any step of the event. */
     /* Shares of the traffic that is read across racks; NaN without racks. */

@@ -12,11 +12,21 @@ uint64_t scenario_worker_key(const Scenario *scenario)
     return key_with_number(scenario_workload_key(scenario), scenario->consumers);
 }
 
+double scenario_efficiency(const Scenario *scenario, int64_t members)
+{
+    const Shape *shape = scenario->shape;
+    return shape->measurements
+               ? scaling_efficiency(shape->scaling,
+                                    (double)MIN(members, scenario_most_partitions(scenario)))
+               : 1;
+}
+
 double scenario_throughput(const Scenario *scenario, int32_t topic_id)
 {
     const Shape *shape = scenario->shape;
     double own = topic_id < shape_topic_count(shape) ? shape_topic(shape, topic_id)->throughput : 0;
-    return own > 0 ? own : scenario->throughput;
+    return (own > 0 ? own : scenario->throughput) *
+           scenario_efficiency(scenario, (int64_t)scenario->consumers * scenario->concurrency);
 }
 
 int64_t scenario_common_size(const Scenario *scenario)

@@ -59,8 +59,9 @@ const SettingType SETTING_TYPES[] = {
      "The time from a pod's exit to its next join"},
     {"deploy_gap_s", AT(deploy_gap), SETTING_NUMBER, 30, 0, DAY_S, NULL,
      "The time from that join until the next pod is told to stop"},
-    {"batch_overhead_s", AT(batch_overhead), SETTING_NUMBER, 0.05, 0, DAY_S, NULL,
-     "What a batch takes besides its records ÷ `throughput`"},
+    {"batch_overhead_s", AT(batch_overhead), SETTING_NUMBER, 0, 0, DAY_S, NULL,
+     "What a batch takes besides its records ÷ `throughput`; leave it out if `throughput` was "
+     "measured over whole polls"},
     {"batch_jitter", AT(batch_jitter), SETTING_NUMBER, 0.2, 0, 2, NULL,
      "The standard deviation of a batch's time (log-normal) over its mean"},
     {"round_trip_s", AT(round_trip), SETTING_NUMBER, 0.005, 0, 1, NULL,

@@ -93,10 +93,12 @@ double settings_written(const Settings *settings, const SettingType *type);
 /* The value as a config writes it. */
 char *settings_text(const Settings *settings, const SettingType *type);
 
-/* What a batch takes besides its records. A manual commit waits for its answer. */
+/* What a batch takes besides its records. A manual commit waits for its answer. Where no overhead
+ * is given, the throughput was measured over whole polls, and so includes that wait. */
 static inline double settings_batch_overhead(const Settings *settings)
 {
-    return settings->batch_overhead + (settings->auto_commit ? 0 : settings->round_trip);
+    bool waits_for_commit = settings->batch_overhead > 0 && !settings->auto_commit;
+    return settings->batch_overhead + (waits_for_commit ? settings->round_trip : 0);
 }
 
 /* What a rebalance callback takes when it has partitions to handle. */

@@ -55,6 +55,8 @@ Shape *shape_copy(const Shape *shape)
     copy->traffic_digest = g_strdup(shape->traffic_digest);
     copy->series = shape->series ? rate_series_ref(shape->series) : NULL;
     copy->curve = shape->curve ? rate_series_ref(shape->curve) : NULL;
+    copy->peaks = shape->peaks ? peaks_ref(shape->peaks) : NULL;
+    copy->measurements = shape->measurements ? g_array_ref(shape->measurements) : NULL;
     copy->traffic_moment = g_strdup(shape->traffic_moment);
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
         TopicPlan topic = *shape_topic(shape, t);
@@ -82,6 +84,8 @@ void shape_free(Shape *shape)
     g_free(shape->traffic_digest);
     g_clear_pointer(&shape->series, rate_series_unref);
     g_clear_pointer(&shape->curve, rate_series_unref);
+    g_clear_pointer(&shape->peaks, peaks_unref);
+    g_clear_pointer(&shape->measurements, g_array_unref);
     g_free(shape->traffic_moment);
     g_ptr_array_unref(shape->notes);
     g_free(shape);

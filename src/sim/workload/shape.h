@@ -5,7 +5,9 @@
 #include <assignbench/group.h>
 #include <glib.h>
 
+#include "sim/workload/peaks.h"
 #include "sim/workload/rate_series.h"
+#include "sim/workload/scaling.h"
 #include "sim/workload/traffic.h"
 
 typedef struct {
@@ -15,6 +17,8 @@ typedef struct {
     Traffic traffic;
     double throughput;   /* Its records per second that would fill a member; 0 for the config's. */
     double record_bytes; /* 0 when not given. */
+    double retention_h;  /* 0 when not given. */
+    bool is_new;         /* It does not exist yet, so its size is only a proposal. */
 } TopicPlan;
 
 typedef enum {
@@ -55,6 +59,10 @@ typedef struct {
     char *traffic_moment;     /* The busiest of them, whose rates the topics list; or NULL. */
     GPtrArray *notes;         /* Sentences for the user about how that file was read. */
     RateSeries *curve; /* In place of a series: one share of `traffic` for each moment; or NULL. */
+    Peaks *peaks; /* Of the series, for the topics' present sizes; NULL if one moment is all. */
+    GArray *measurements; /* Of measured_throughput, by ascending members; or NULL. */
+    ScalingCurve
+        scaling; /* Fitted to those. Each topic's throughput is then that of a lone member. */
 } Shape;
 
 /* What a replay plays, or NULL if the traffic is steady. */

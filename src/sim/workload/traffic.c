@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/workload/divisor.h"
+#include "sim/workload/divisors.h"
 #include "sim/workload/random.h"
 
 static void spread_by_zipf(const Traffic *traffic, uint64_t key, double *rates, int32_t count)

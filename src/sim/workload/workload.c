@@ -243,6 +243,47 @@ static void weigh_work(Workload *workload)
     }
 }
 
+/* A topic that was added to the shape's has no traffic, so any column will do for it. */
+static void attach_peaks(Workload *workload)
+{
+    const Scenario *scenario = &workload->scenario;
+    Peaks *peaks = scenario->shape->peaks;
+    g_autofree int32_t *sizes = g_new(int32_t, peaks->topics);
+    bool is_resized = false;
+    for (int32_t id = 0; id < peaks->topics; id++) {
+        sizes[id] = workload_topic(workload, id)->partitions;
+        is_resized |= sizes[id] != peaks->first[id + 1] - peaks->first[id];
+    }
+    workload->peaks = is_resized ? peaks_reshaped(peaks, sizes, NULL) : peaks_ref(peaks);
+    workload->columns =
+        workload_alloc(workload, workload->group.partition_count, sizeof(WeighedColumn));
+    for (int32_t id = 0; id < peaks->topics; id++) {
+        double most =
+            scenario->shape->has_throughput
+                ? settings_sustained(scenario->settings, scenario_throughput(scenario, id))
+                : 1;
+        for (int32_t i = 0; i < sizes[id]; i++) {
+            workload->columns[workload_topic(workload, id)->first + i] = (WeighedColumn){
+                workload->peaks->first[id] + i, most > 0 ? scenario->traffic_scale / most : 0};
+        }
+    }
+}
+
+double workload_highest_rate(const Workload *workload, int32_t partition)
+{
+    return workload->peaks && workload->columns[partition].weight > 0
+               ? workload->peaks->highest[workload->columns[partition].column] *
+                     workload->scenario.traffic_scale
+               : workload->rates[partition];
+}
+
+double workload_highest_work(const Workload *workload, int32_t partition)
+{
+    return workload->peaks ? workload->peaks->highest[workload->columns[partition].column] *
+                                 workload->columns[partition].weight
+                           : workload->work[partition];
+}
+
 /* An assignor goes by rates that were measured some time ago, so each is off by a drawn factor. */
 static const double *estimate_loads(Workload *workload)
 {
@@ -287,6 +328,9 @@ static void draw_traffic(Workload *workload)
         }
     }
     weigh_work(workload);
+    if (shape->peaks) {
+        attach_peaks(workload);
+    }
     workload->group.loads = estimate_loads(workload);
 }
 
@@ -329,6 +373,7 @@ Workload *workload_new(const Scenario *scenario, int32_t role_count)
 
 void workload_free(Workload *workload)
 {
+    g_clear_pointer(&workload->peaks, peaks_unref);
     g_ptr_array_unref(workload->storage);
     g_free(workload);
 }

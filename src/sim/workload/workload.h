@@ -17,6 +17,10 @@ typedef struct {
      * Where all records cost the same, `work` is `rates`. */
     double *work;
     double full_load;
+    /* The rates are those of the group's busiest moment. If there are other peaks, each partition
+     * has a column there, whose weight turns its rates into work. */
+    Peaks *peaks;
+    WeighedColumn *columns;
     int32_t lost_rack; /* Its brokers are gone; or AB_NO_RACK. */
 
     int32_t role_count;
@@ -37,6 +41,10 @@ static inline const AbTopic *workload_topic(const Workload *workload, int32_t id
 Workload *workload_with_partitions(const Workload *workload, int32_t added_to_each_topic);
 Workload *workload_with_topic(const Workload *workload, int32_t partitions);
 Workload *workload_without_rack(const Workload *workload, int32_t rack);
+
+/* A partition's rate and work at the moment when it is busiest itself. */
+double workload_highest_rate(const Workload *workload, int32_t partition);
+double workload_highest_work(const Workload *workload, int32_t partition);
 
 /* The subscription of one member of a worker that has this role. */
 int32_t workload_member_subscription(const Workload *workload, int32_t role, int32_t thread);

@@ -86,6 +86,27 @@ void offsets_finish(World *world, Consumer *consumer)
     }
 }
 
+/* Outside a replay the rates are steady, so a count of records is also an age. */
+void offsets_meet_oldest(World *world, Consumer *consumer)
+{
+    for (guint i = 0; i < consumer->held->len; i++) {
+        Partition *partition = held_at(world, consumer, i);
+        double rate = partition->supply.rate;
+        double unread = MAX(partition->position, partition->reached);
+        double waiting = supply_produced(&partition->supply, world->now) - unread;
+        if (waiting <= 1) {
+            continue;
+        }
+        world->meter.worst_delay = MAX(world->meter.worst_delay, (waiting - 1) / rate);
+        double deleted = waiting - rate * partition->retention;
+        if (deleted > 0) {
+            world->meter.lost += deleted;
+            partition->committed = partition->fetched = partition->position = unread + deleted;
+            finish(world, partition);
+        }
+    }
+}
+
 void offsets_commit(World *world, Consumer *consumer)
 {
     for (guint i = 0; i < consumer->held->len; i++) {

@@ -10,6 +10,10 @@ void offsets_poll_at(World *world, Consumer *consumer, double time, double recor
 double offsets_poll(World *world, Consumer *consumer);
 /* The batch in hand is done. */
 void offsets_finish(World *world, Consumer *consumer);
+/* A batch is about to begin. This notes how long its oldest records have waited, and passes over
+ * those that retention has deleted. */
+void offsets_meet_oldest(World *world, Consumer *consumer);
+
 void offsets_commit(World *world, Consumer *consumer);
 
 /* The partition changes hands, and its next owner starts from the last commit. `finishes` says

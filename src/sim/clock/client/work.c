@@ -11,6 +11,8 @@
 #define RARE_SIGMAS 4.5   /* Three batches in a million. */
 #define BRIEF_BATCH_S 0.2 /* The sawtooth of shorter batches is lost in the lag of a pause. */
 
+#define INSTANT_BATCH_S 0.02 /* And nobody is held up by one this short. */
+
 enum {
     /* Lag is watched for this many batches after the group's last change. */
     BATCHES_WATCHED = 16,
@@ -252,6 +254,9 @@ static bool timing_matters(const World *world, const Consumer *consumer, Consume
         return work->streak <
                (changing || world->busy_sources > 0 ? MAX_BATCHES_PLAYED : BATCHES_WATCHED);
     }
+    if (longest < INSTANT_BATCH_S) {
+        return false;
+    }
     bool watched = world->busy_sources > 0 || world->meter.active < world->meter.wanted ||
                    world->now < world->outcome.timing.duration_s + BATCHES_WATCHED * longest;
     /* In a replay even brief batches are played one by one, since their commits steer the scaler.
@@ -312,6 +317,9 @@ void work_begin(World *world, Consumer *consumer)
     if (consumer->held->len == 0 || consumer->suspended || timer_is_set(&work->fetcher) ||
         timer_is_set(&world->outage)) {
         return;
+    }
+    if (!world->replaying && (world->has_retention || world->scenario->delay_target > 0)) {
+        offsets_meet_oldest(world, consumer);
     }
     ConsumerLoad load = pace_load(world, consumer);
     double seconds = pace_batch_seconds(world, load, load.waiting);

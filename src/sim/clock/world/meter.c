@@ -64,10 +64,15 @@ void meter_finish(World *world, double counted_lag, bool drains)
     Timing *timing = &world->outcome.timing;
     timing->clocked = true;
     timing->peak_lag = timing->drain_s = timing->reprocessed = NAN;
+    timing->worst_delay_s = timing->lost_records = NAN;
     if (world_has_traffic(world)) {
         timing->peak_lag = round(fmax(meter->peak_lag, meter_lag(meter)));
         timing->drain_s = drains ? MAX(0, meter->caught_up_at - timing->duration_s) : INFINITY;
         timing->reprocessed = round(meter->reprocessed);
+        timing->lost_records = world->has_retention && !world->replaying ? round(meter->lost) : NAN;
+    }
+    if (world_has_traffic(world) && world->scenario->delay_target > 0) {
+        timing->worst_delay_s = drains ? meter->worst_delay : INFINITY;
     }
     if (world->play->tracer.see) {
         trace_with_lag(world, (TraceEntry){.kind = TRACE_END}, counted_lag);

@@ -60,6 +60,7 @@ typedef struct {
     bool wanted; /* Somebody subscribes to it when the event is over. */
     Supply supply;
     double throughput; /* Its records per second that would fill a member. */
+    double retention;  /* In seconds; infinite if it is not known. */
     /* Offsets, in the order in which a record passes them. */
     double fetched;
     double position; /* Records up to here have been polled. */
@@ -80,6 +81,8 @@ typedef struct {
     double produced;
     double consumed; /* Each record once. */
     double reprocessed;
+    double lost;
+    double worst_delay;
     double peak_lag;
     double caught_up_at;
 } Meter;
@@ -104,8 +107,9 @@ struct World {
     Meter meter;
     PollWatcher polls; /* All zero for none. */
     bool replaying;    /* Traffic changes over time, and a scaler may be reading the commits. */
-    bool stopped;      /* A source has ended the run, settled or not. */
-    Timer outage;      /* While it is set, no batch begins. */
+    bool has_retention;
+    bool stopped; /* A source has ended the run, settled or not. */
+    Timer outage; /* While it is set, no batch begins. */
     Outcome outcome;
 
     Coordinator *coordinator;

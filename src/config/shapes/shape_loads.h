@@ -1,0 +1,17 @@
+/* What follows for a shape from its traffic and its throughput together. */
+#ifndef CONFIG_SHAPES_SHAPE_LOADS_H
+#define CONFIG_SHAPES_SHAPE_LOADS_H
+
+#include "config/shapes/shapes.h"
+
+/* Reads `measured_throughput`, and fits the shape's curve to it. */
+bool config_read_measurements(const Node *node, Shape *shape, GError **error);
+
+/* Scales the topics' throughputs so that a lone member does what the curve says, on the shape's mix
+ * of records. `throughput` is the config's, or 0. */
+void shape_follow_measurements(Shape *shape, double throughput);
+
+/* Gives each new topic the size from which the advice starts. */
+bool shape_size_new_topics(const Node *node, Shape *shape, ShapeDefaults defaults, GError **error);
+
+#endif
