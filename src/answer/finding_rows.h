@@ -135,6 +135,9 @@ KIND(KIND_FIXED_COUNT_WINS, "fixed-count-wins", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
 KIND(KIND_POLICY_HOLDS, "policy-holds", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "Today's policy meets the target, and nothing that passes the same stresses is clearly "
      "cheaper.")
+KIND(KIND_DEAR_TARGET, "dear-target", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
+     "Today's policy misses the delay target for under 2% of the time, and only one of over twice "
+     "the cost would meet it.")
 KIND(KIND_NO_POLICY, "no-policy", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "Not even a pod for every partition meets the delay target.")
 KIND(KIND_NO_DELAY_TARGET, "no-delay-target", SHOWN_AS_VERDICT, GIVEN_BY_RUN,

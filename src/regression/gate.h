@@ -2,9 +2,9 @@
 #ifndef REGRESSION_GATE_H
 #define REGRESSION_GATE_H
 
+#include "config/grid.h"
 #include "regression/replay.h"
 #include "regression/rounds.h"
-#include "config/grid.h"
 
 typedef struct {
     Criteria criteria;

@@ -2,8 +2,8 @@
 #ifndef REGRESSION_GATE_PROGRAMS_H
 #define REGRESSION_GATE_PROGRAMS_H
 
-#include "regression/verdicts.h"
 #include "config/config.h"
+#include "regression/verdicts.h"
 
 typedef struct {
     const Config *config;

@@ -9,8 +9,10 @@
 
 #define SCREEN_MARGIN 0.9 /* A few seeds understate the worst, so they must leave room. */
 #define LONGEST_SINGLE_DAY_H 36
-#define FAILING 1e12        /* The scores of policies that fail start here. */
+#define FAILING 1e12 /* The scores of policies that fail start here. */
 #define MISSED_WISH 1.25
+#define BRIEF_MISS 0.02 /* Of the time. */
+#define DEAR_MULTIPLE 2
 
 enum {
     DAYS_SCREENED = 36,
@@ -35,7 +37,8 @@ typedef struct {
     PolicySpace space;
     GArray *candidates;
     Candidate best;
-    GPtrArray *hardest_first; /* The stresses, with the one that last turned a candidate down first. */
+    GPtrArray
+        *hardest_first; /* The stresses, with the one that last turned a candidate down first. */
     int days_left;
 } PolicySearcher;
 
@@ -49,7 +52,9 @@ static bool judge_whole(const ReplayCase *replay, PolicyOption *option, Thorough
 {
     int seeds = seeds_for(replay, SEEDS_TO_JUDGE);
     if (option->whole.seeds < seeds) {
-        option->whole = policy_try(replay, option, (how == IN_FULL ? seeds_in_full : seeds_until_it_fails)(SEEDS_CONFIRMING, seeds));
+        option->whole = policy_try(
+            replay, option,
+            (how == IN_FULL ? seeds_in_full : seeds_until_it_fails)(SEEDS_CONFIRMING, seeds));
     }
     return option->whole.holds;
 }
@@ -66,15 +71,18 @@ static double weighed_cost(const ReplayCase *replay, const ReplayResult *result)
     return result->pod_hours * (policy_flaps(replay, result) ? 1 + 2 * WORTHWHILE_SAVING : 1);
 }
 
-static bool is_clearly_cheaper(const ReplayCase *replay, const ReplayResult *one, const ReplayResult *other)
+static bool is_clearly_cheaper(const ReplayCase *replay, const ReplayResult *one,
+                               const ReplayResult *other)
 {
     return weighed_cost(replay, one) < (1 - WORTHWHILE_SAVING) * weighed_cost(replay, other);
 }
 
 /* Whether it is worth judging a policy that costs this on the day. */
-static bool could_replace(const PolicySearch *search, const PolicyOption *option, const PolicyOption *rival)
+static bool could_replace(const PolicySearch *search, const PolicyOption *option,
+                          const PolicyOption *rival)
 {
-    return !rival || !rival->whole.holds || is_clearly_cheaper(&search->day, &option->day, &rival->day);
+    return !rival || !rival->whole.holds ||
+           is_clearly_cheaper(&search->day, &option->day, &rival->day);
 }
 
 /* Fills in the search's results for the choice. The brief stresses go first, being cheap. */
@@ -88,7 +96,6 @@ static bool passes_stresses(PolicySearch *search, PolicyOption *option, GArray *
                 ReplayResult *result = &g_array_index(results, ReplayResult, s);
                 *result = stress_judge(stress, option);
                 option->is_fragile = !stress_allows(stress, result);
-                if (g_getenv("DBG") && option->is_fragile) fprintf(stderr, "  finalist fails stress %u: %.0f\n", s, result->delay);
             }
         }
     }
@@ -104,7 +111,8 @@ static bool try_finalist(const ReplayCase *replay, PolicySearch *search, PolicyO
     }
     const PolicyOption *rival = search->choice ? search->choice : &search->today;
     bool wins_ties = !option->policy.enabled && rival != &search->today;
-    if (!rival->whole.holds || wins_ties || is_clearly_cheaper(replay, &option->whole, &rival->whole)) {
+    if (!rival->whole.holds || wins_ties ||
+        is_clearly_cheaper(replay, &option->whole, &rival->whole)) {
         search->choice = option;
         g_array_unref(search->choice_results);
         search->choice_results = g_steal_pointer(&results);
@@ -129,10 +137,13 @@ static void find_fixed(const ReplayCase *replay, PolicySearch *search)
 {
     TrafficSurvey survey = replay_case_survey(&search->day);
     int32_t most = survey.useful_pods;
-    for (int32_t pods = (int32_t)CLAMP(floor(survey.average), 1, most); pods <= most; pods = next_count(pods, most)) {
+    for (int32_t pods = (int32_t)CLAMP(floor(survey.average), 1, most); pods <= most;
+         pods = next_count(pods, most)) {
         PolicyOption *option = try_fixed(search, pods);
         if (option->day.holds) {
-            option->whole = policy_try(replay, option, seeds_until_it_fails(SEEDS_CONFIRMING, seeds_for(replay, DAYS_FOR_TODAY)));
+            option->whole = policy_try(
+                replay, option,
+                seeds_until_it_fails(SEEDS_CONFIRMING, seeds_for(replay, DAYS_FOR_TODAY)));
         }
         if (option->whole.holds || status_is_malfunction(option->day.failure)) {
             search->fixed = option->whole.holds ? option : NULL;
@@ -152,7 +163,8 @@ static void offer_fixed(const ReplayCase *replay, PolicySearch *search)
             (search->choice && is_clearly_cheaper(&search->day, &search->choice->day, &cost.day))) {
             return;
         }
-        PolicyOption *option = pods == search->fixed->pods ? (PolicyOption *)search->fixed : try_fixed(search, pods);
+        PolicyOption *option =
+            pods == search->fixed->pods ? (PolicyOption *)search->fixed : try_fixed(search, pods);
         if (try_finalist(replay, search, option)) {
             search->fixed = option;
             return;
@@ -167,29 +179,32 @@ static bool is_wished_for(const PolicySearch *search, const Stress *stress)
 }
 
 /* Screens the stresses from `from` to `to` - 1. Returns the score that they leave it with. */
-static double screen_stresses(PolicySearcher *searcher, PolicyOption *option, guint from, guint to, double score)
+static double screen_stresses(PolicySearcher *searcher, PolicyOption *option, guint from, guint to,
+                              double score)
 {
     GPtrArray *order = searcher->hardest_first;
     double target = searcher->replay->runner->goal.delay_s;
     for (guint s = from; s < MIN(to, order->len); s++) {
         const Stress *stress = order->pdata[s];
-        if (!stress->must_hold && !event_incident(&stress->brief.event) && !is_wished_for(searcher->search, stress)) {
+        if (!stress->must_hold && !event_incident(&stress->brief.event) &&
+            !is_wished_for(searcher->search, stress)) {
             continue;
         }
         ReplayResult result = stress_screen(stress, option);
         if (!stress_allows(stress, &result)) {
             option->is_fragile = true;
             g_ptr_array_insert(order, 0, g_ptr_array_remove_index(order, s));
-            if (g_getenv("DBG")) fprintf(stderr, "[k%d %.0f->%.0f: %.0f] ", stress->kind, stress->before, stress->size, result.delay);
-            return FAILING + fmin(result.delay / fmax(target, stress->must_hold ? 0 : stress->today.delay), FAILING);
+            return FAILING +
+                   fmin(result.delay / fmax(target, stress->must_hold ? 0 : stress->today.delay),
+                        FAILING);
         }
         score *= !result.holds && is_wished_for(searcher->search, stress) ? MISSED_WISH : 1;
     }
     return score;
 }
 
-/* Lower is better. A wait near the target must save more than the model's error to be preferred to a
- * short one. */
+/* Lower is better. A wait near the target must save more than the model's error to be preferred to
+ * a short one. */
 static void screen(PolicySearcher *searcher, Candidate *candidate)
 {
     const ReplayCase *day = &searcher->search->day;
@@ -217,19 +232,20 @@ static void screen(PolicySearcher *searcher, Candidate *candidate)
 static bool try_knobs(PolicySearcher *searcher, Knobs knobs)
 {
     GArray *candidates = searcher->candidates;
-    bool is_new = policy_space_has(&searcher->space, knobs) && searcher->days_left > 0 && candidates->len < MAX_CANDIDATES;
+    bool is_new = policy_space_has(&searcher->space, knobs) && searcher->days_left > 0 &&
+                  candidates->len < MAX_CANDIDATES;
     for (guint i = 0; is_new && i < candidates->len; i++) {
         is_new = memcmp(&g_array_index(candidates, Candidate, i).knobs, &knobs, sizeof knobs) != 0;
     }
     if (!is_new) {
         return false;
     }
-    PolicyOption option = {.policy = policy_space_at(&searcher->space, knobs), .pods = searcher->replay->setup.pods};
+    PolicyOption option = {.policy = policy_space_at(&searcher->space, knobs),
+                           .pods = searcher->replay->setup.pods};
     Candidate candidate = {.knobs = knobs, .option = add_option(searcher->search, option)};
     screen(searcher, &candidate);
     g_array_append_val(candidates, candidate);
     bool is_best = candidate.score < searcher->best.score;
-    if (g_getenv("DBG")) fprintf(stderr, "min %d lvl %d dn %d dw %d up %d uw %d: %.0f ph %.0f s, %.0f sc %s\n", knobs.at[0], knobs.at[1], knobs.at[2], knobs.at[3], knobs.at[4], knobs.at[5], candidate.option->day.pod_hours, candidate.option->day.delay, candidate.option->day.scalings, is_best ? "*" : "");
     searcher->best = is_best ? candidate : searcher->best;
     return is_best;
 }
@@ -288,7 +304,8 @@ static void begin_stage(const ReplayCase *replay, double hours)
 {
     if (replay->progress) {
         replay->progress->hours = replay->progress->stage_ends;
-        replay->progress->stage_ends = fmin(replay->progress->planned, replay->progress->hours + hours);
+        replay->progress->stage_ends =
+            fmin(replay->progress->planned, replay->progress->hours + hours);
     }
 }
 
@@ -306,7 +323,8 @@ static double hours_to_judge(const ReplayCase *replay, int days)
  */
 static void search_scalers(const ReplayCase *replay, PolicySearch *search)
 {
-    g_auto(PolicySpace) space = policy_space_open(&search->day, &search->today, search->fixed->pods);
+    g_auto(PolicySpace) space =
+        policy_space_open(&search->day, &search->today, search->fixed->pods);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_ptr_array_extend(order, search->stresses, NULL, NULL);
@@ -337,9 +355,14 @@ static ReplayCase busiest_day(const ReplayCase *replay)
 {
     RateSeries *series = (RateSeries *)shape_over_time(replay->setup.shape);
     double length = rate_series_length(series);
-    double from = fmin(length - DAY_SECONDS, DAY_SECONDS * floor(replay_case_survey(replay).peak_at / DAY_SECONDS));
+    double from = fmin(length - DAY_SECONDS,
+                       DAY_SECONDS * floor(replay_case_survey(replay).peak_at / DAY_SECONDS));
     bool is_one_day = length <= 3600 * LONGEST_SINGLE_DAY_H;
-    ReplayCase day = replay_case_with(replay, is_one_day ? rate_series_ref(series) : rate_series_excerpt(series, from, from + DAY_SECONDS), 1);
+    ReplayCase day =
+        replay_case_with(replay,
+                         is_one_day ? rate_series_ref(series)
+                                    : rate_series_excerpt(series, from, from + DAY_SECONDS),
+                         1);
     day.starts_fitted = !is_one_day;
     return day;
 }
@@ -352,6 +375,17 @@ static void find_replacement(const ReplayCase *replay, PolicySearch *search)
     }
 }
 
+/* One spike that no scaler can follow must not multiply the bill unasked. */
+static void set_aside_if_too_dear(const ReplayCase *replay, PolicySearch *search)
+{
+    const ReplayResult *today = &search->today.whole;
+    if (search->choice && isfinite(today->delay) &&
+        today->seconds_over < BRIEF_MISS * 3600 * replay_case_hours(replay) &&
+        search->choice->whole.pod_hours > DEAR_MULTIPLE * today->pod_hours) {
+        search->too_dear = g_steal_pointer(&search->choice);
+    }
+}
+
 static void search_policies(const ReplayCase *replay, PolicySearch *search)
 {
     PolicyOption *today = &search->today;
@@ -361,11 +395,8 @@ static void search_policies(const ReplayCase *replay, PolicySearch *search)
     find_fixed(replay, search);
     g_ptr_array_unref(search->stresses);
     search->stresses = stresses_new(replay, &search->day, today);
-    for (guint s = 0; g_getenv("DBG") && s < search->stresses->len; s++) { Stress *x = search->stresses->pdata[s]; fprintf(stderr, "stress k%d %.0f %.2f today %.0f/%.0f over %.0f must %d\n", x->kind, x->before, x->size, x->today.usual_delay, x->today.delay, x->today.seconds_over, x->must_hold);}
-    if (g_getenv("DBG")) fprintf(stderr, "today %.0f ph, cpu %.2f\n", today->day.pod_hours, (double)clock()/1e6);
     begin_stage(replay, hours_to_screen(&search->day));
     find_replacement(replay, search);
-    if (g_getenv("DBG")) fprintf(stderr, "cpu %.2f\n", (double)clock()/1e6);
     /* Today's has had few seeds so far. If it is to be kept, it must pass as many as any other. */
     if (!search->choice && today->whole.holds) {
         if (judge_whole(replay, today, IN_FULL)) {
@@ -374,30 +405,38 @@ static void search_policies(const ReplayCase *replay, PolicySearch *search)
             find_replacement(replay, search);
         }
     }
+    set_aside_if_too_dear(replay, search);
     double known = 1;
     for (guint s = 0; s < search->stresses->len; s++) {
         const Stress *stress = search->stresses->pdata[s];
         known = stress->kind == STRESS_GROWTH ? stress->size : known;
     }
     search->today_headroom = today->whole.holds ? known : 0;
-    search->choice_headroom = policy_search_changes(search) ? policy_headroom(&search->day, search->choice, known) : search->today_headroom;
+    search->choice_headroom = policy_search_changes(search)
+                                  ? policy_headroom(&search->day, search->choice, known)
+                                  : search->today_headroom;
 }
 
 PolicySearch *policy_search_run(const ReplayCase *replay)
 {
     PolicySearch *search = g_new(PolicySearch, 1);
-    *search = (PolicySearch){.day = busiest_day(replay),
-                             .tried = g_ptr_array_new_with_free_func(g_free),
-                             .today = {.policy = replay->setup.settings->scaler, .pods = replay->setup.pods},
-                             .stresses = g_ptr_array_new(),
-                             .choice_results = g_array_new(FALSE, FALSE, sizeof(ReplayResult))};
+    *search = (PolicySearch){
+        .day = busiest_day(replay),
+        .tried = g_ptr_array_new_with_free_func(g_free),
+        .today = {.policy = replay->setup.settings->scaler, .pods = replay->setup.pods},
+        .stresses = g_ptr_array_new(),
+        .choice_results = g_array_new(FALSE, FALSE, sizeof(ReplayResult))};
     bool searches = replay->runner->goal.delay_s > 0 && !replay->setup.settings->decisive;
-    int seeds = replay->runner->goal.delay_s > 0 ? seeds_for(replay, DAYS_FOR_TODAY) : (int)replay->runner->seed_count;
+    int seeds = replay->runner->goal.delay_s > 0 ? seeds_for(replay, DAYS_FOR_TODAY)
+                                                 : (int)replay->runner->seed_count;
     if (replay->progress) {
-        replay->progress->planned = hours_to_judge(replay, DAYS_FOR_TODAY) + hours_to_screen(&search->day) + hours_to_judge(replay, SEEDS_TO_JUDGE);
+        replay->progress->planned = hours_to_judge(replay, DAYS_FOR_TODAY) +
+                                    hours_to_screen(&search->day) +
+                                    hours_to_judge(replay, SEEDS_TO_JUDGE);
     }
     begin_stage(replay, hours_to_judge(replay, DAYS_FOR_TODAY));
-    search->today.whole = policy_try(replay, &search->today, seeds_in_full(SEEDS_CONFIRMING, seeds));
+    search->today.whole =
+        policy_try(replay, &search->today, seeds_in_full(SEEDS_CONFIRMING, seeds));
     if (searches && !status_is_malfunction(search->today.whole.failure)) {
         search_policies(replay, search);
     }

@@ -15,6 +15,8 @@ typedef struct {
     const PolicyOption *fixed;  /* The fewest fixed pods that meet the target; or NULL. */
     const PolicyOption *scaled; /* The best scaler that passed everything; or NULL. */
     const PolicyOption *choice; /* Today's, or one that was tried; NULL if none meets a target. */
+    /* It would be the choice, but today's misses the target only briefly and costs far less. */
+    const PolicyOption *too_dear;
 
     GPtrArray *stresses;    /* Empty if there was no search. */
     GArray *choice_results; /* Unless the choice is today's, a ReplayResult for each stress. */

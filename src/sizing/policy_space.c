@@ -8,6 +8,10 @@
 #define SHORT_BATCH_S 0.2   /* Even a pod that commits every batch shows about this much lag. */
 #define SLEEPY_LOAD 0.01    /* Of one pod. With less, scaling to zero is worth a try. */
 
+/* A threshold is not raised past a pod's work in this share of the delay target. A higher one saves
+ * a little on a calm day, and answers a spike late. */
+#define LOOSEST_SHARE 0.08
+
 enum {
     LEVELS_BELOW_STEADY = 6,
     LEVELS_OF_OTHERS = 4,
@@ -24,12 +28,14 @@ typedef struct {
     double period;
 } Pace;
 
-static const Pace UP_PACES[] = {{0, 0, 0}, {4, 50, 15}, {4, 100, 30}, {4, 25, 15}, {4, 50, 30}, {2, 25, 30}};
+static const Pace UP_PACES[] = {{0, 0, 0},   {4, 50, 15}, {4, 100, 30},
+                                {4, 25, 15}, {4, 50, 30}, {2, 25, 30}};
 static const Pace DOWN_PACES[] = {{0, 0, 0}, {1, 20, 60}, {1, 10, 60}, {1, 10, 180}, {1, 5, 300}};
 
 double steady_lag(const Settings *settings, double records_per_second)
 {
-    return records_per_second * fmax(SHORT_BATCH_S, settings->auto_commit ? settings->auto_commit_interval / 2 : 0);
+    return records_per_second *
+           fmax(SHORT_BATCH_S, settings->auto_commit ? settings->auto_commit_interval / 2 : 0);
 }
 
 static bool is_turned_by_level(const ScalerPolicy *policy, const Trigger *trigger)
@@ -62,11 +68,13 @@ static ScalerPolicy base_of(const PolicyOption *today, int32_t useful, int32_t f
     return base;
 }
 
-static void set_bounds(PolicySpace *space, const TrafficSurvey *survey, double steady, double loosest)
+static void set_bounds(PolicySpace *space, const TrafficSurvey *survey, double steady,
+                       double loosest)
 {
     const ScalerPolicy *base = &space->base;
     /* A second pod may be there to outlive the first, and KEDA wants idleReplicaCount below. */
-    bool may_sleep = base->min == 0 || (base->min == 1 && survey->quietest < SLEEPY_LOAD && scaler_reads_lag(base) && !base->idles_at_zero);
+    bool may_sleep = base->min == 0 || (base->min == 1 && survey->quietest < SLEEPY_LOAD &&
+                                        scaler_reads_lag(base) && !base->idles_at_zero);
     space->lowest.at[KNOB_MIN] = may_sleep ? 0 : (int)MIN(base->min, 2);
     space->highest = (Knobs){{[KNOB_MIN] = (int)base->max - 1,
                               [KNOB_UP_PACE] = G_N_ELEMENTS(UP_PACES) - 1,
@@ -77,13 +85,15 @@ static void set_bounds(PolicySpace *space, const TrafficSurvey *survey, double s
         return;
     }
     bool reads_lag = scaler_reads_lag(base);
-    space->lowest.at[KNOB_LEVEL] = reads_lag ? MIN(0, level_of(base, steady) - LEVELS_BELOW_STEADY) : -LEVELS_OF_OTHERS;
+    space->lowest.at[KNOB_LEVEL] =
+        reads_lag ? MIN(0, level_of(base, steady) - LEVELS_BELOW_STEADY) : -LEVELS_OF_OTHERS;
     space->highest.at[KNOB_LEVEL] = reads_lag ? MAX(0, level_of(base, loosest)) : LEVELS_OF_OTHERS;
 }
 
 /* Each temper is tried at today's threshold, and at one a little above the lag of a busy pod. They
  * come down gently, or come down late, or climb gently, or lean on their minimum. */
-static void list_starts(PolicySpace *space, const TrafficSurvey *survey, double steady, int32_t fixed)
+static void list_starts(PolicySpace *space, const TrafficSurvey *survey, double steady,
+                        int32_t fixed)
 {
     int average = (int)ceil(survey->average);
     const int levels[] = {0, level_of(&space->base, 1.4 * steady)};
@@ -92,13 +102,15 @@ static void list_starts(PolicySpace *space, const TrafficSurvey *survey, double 
         {{[KNOB_MIN] = average, [KNOB_DOWN_WINDOW] = 3}},
         {{[KNOB_MIN] = average, [KNOB_UP_PACE] = 2, [KNOB_DOWN_PACE] = 2, [KNOB_DOWN_WINDOW] = 2}},
         {{[KNOB_MIN] = fixed, [KNOB_DOWN_PACE] = 2}},
-        {{[KNOB_MIN] = (fixed + MIN((int)space->base.max, survey->useful_pods)) / 2, [KNOB_DOWN_WINDOW] = 2}},
+        {{[KNOB_MIN] = (fixed + MIN((int)space->base.max, survey->useful_pods)) / 2,
+          [KNOB_DOWN_WINDOW] = 2}},
     };
     for (size_t t = 0; t < G_N_ELEMENTS(tempers); t++) {
         for (size_t l = 0; l < G_N_ELEMENTS(levels); l++) {
             Knobs knobs = tempers[t];
             knobs.at[KNOB_LEVEL] = levels[l];
-            knobs.at[KNOB_MIN] = MAX(space->lowest.at[KNOB_MIN], MIN(knobs.at[KNOB_MIN], space->highest.at[KNOB_MIN]));
+            knobs.at[KNOB_MIN] = MAX(space->lowest.at[KNOB_MIN],
+                                     MIN(knobs.at[KNOB_MIN], space->highest.at[KNOB_MIN]));
             g_array_append_val(space->starts, knobs);
         }
     }
@@ -108,11 +120,13 @@ PolicySpace policy_space_open(const ReplayCase *day, const PolicyOption *today, 
 {
     TrafficSurvey survey = replay_case_survey(day);
     double steady = steady_lag(day->setup.settings, survey.per_pod);
-    PolicySpace space = {.base = base_of(today, survey.useful_pods, fixed), .starts = g_array_new(FALSE, FALSE, sizeof(Knobs))};
+    PolicySpace space = {.base = base_of(today, survey.useful_pods, fixed),
+                         .starts = g_array_new(FALSE, FALSE, sizeof(Knobs))};
     if (!today->policy.enabled) {
         space.base.triggers[0].threshold = ceil(steady);
     }
-    set_bounds(&space, &survey, steady, survey.per_pod * day->runner->goal.delay_s);
+    set_bounds(&space, &survey, steady,
+               fmax(2 * steady, LOOSEST_SHARE * survey.per_pod * day->runner->goal.delay_s));
     list_starts(&space, &survey, steady, fixed);
     return space;
 }
@@ -126,7 +140,8 @@ bool policy_space_has(const PolicySpace *space, Knobs knobs)
 {
     bool has = true;
     for (Knob knob = 0; knob < KNOB_COUNT; knob++) {
-        has &= knobs.at[knob] >= space->lowest.at[knob] && knobs.at[knob] <= space->highest.at[knob];
+        has &=
+            knobs.at[knob] >= space->lowest.at[knob] && knobs.at[knob] <= space->highest.at[knob];
     }
     return has;
 }
@@ -151,9 +166,12 @@ ScalerPolicy policy_space_at(const PolicySpace *space, Knobs knobs)
     policy.down.window = DOWN_WINDOWS[knobs.at[KNOB_DOWN_WINDOW]];
     set_pace(&policy.up, UP_PACES[knobs.at[KNOB_UP_PACE]]);
     set_pace(&policy.down, DOWN_PACES[knobs.at[KNOB_DOWN_PACE]]);
-    for (Trigger *trigger = policy.triggers; trigger < policy.triggers + policy.trigger_count; trigger++) {
+    for (Trigger *trigger = policy.triggers; trigger < policy.triggers + policy.trigger_count;
+         trigger++) {
         if (knobs.at[KNOB_LEVEL] != 0 && is_turned_by_level(&policy, trigger)) {
-            double threshold = fmax(1, round_to_two_figures(trigger->threshold * pow(THRESHOLD_RATIO, knobs.at[KNOB_LEVEL])));
+            double threshold =
+                fmax(1, round_to_two_figures(trigger->threshold *
+                                             pow(THRESHOLD_RATIO, knobs.at[KNOB_LEVEL])));
             trigger->threshold = trigger->kind == TRIGGER_CPU ? fmin(threshold, 90) : threshold;
         }
     }

@@ -10,7 +10,9 @@
 #define BURST_PRECISION 1.08 /* The ratio to which the largest burst is found. */
 #define CLEARLY_LONGER 1.2
 #define CLEARLY_WITHIN 0.8
-#define FULLEST 0.9 /* Of the group at its largest. No burst is more, since no scaler could help. */
+#define FULLEST                                                                                    \
+    0.9 /* Of the group at its largest. No burst is more, since no scaler could help.              \
+         */
 
 enum {
     SETTLING_S = 2400, /* Long enough for a scaler to forget its start, and for seeds to differ. */
@@ -23,7 +25,8 @@ enum {
     SEEDS_FOR_DAY = 2,
 };
 
-static const double GROWTH_LADDER[] = {1.1, 1.2, BUSIER_DAY, 1.5, 1.75, 2, 2.5, 3, 3.5, MOST_GROWTH};
+static const double GROWTH_LADDER[] = {1.1, 1.2, BUSIER_DAY, 1.5, 1.75,
+                                       2,   2.5, 3,          3.5, MOST_GROWTH};
 
 static void stress_free(void *data)
 {
@@ -49,7 +52,8 @@ static double at_least(const ReplayCase *replay, double seconds)
 static ReplayCase hours_around(const ReplayCase *replay, double time, double after, double scale)
 {
     double before = at_least(replay, SETTLING_S);
-    return replay_case_with(replay, rate_series_excerpt(traffic_of(replay), time - before, time + after), scale);
+    return replay_case_with(
+        replay, rate_series_excerpt(traffic_of(replay), time - before, time + after), scale);
 }
 
 static ReplayCase peak_hours(const ReplayCase *day, double scale)
@@ -63,10 +67,12 @@ static ReplayCase whole_day(const ReplayCase *day, double scale)
 }
 
 /* The peak's rates at two multiples, the second from the time of day `at`, for `seconds`. */
-static ReplayCase steady_then(const ReplayCase *day, double at, double first, double second, double seconds)
+static ReplayCase steady_then(const ReplayCase *day, double at, double first, double second,
+                              double seconds)
 {
     const RateSeries *source = traffic_of(day);
-    const double *peak = rate_series_row(source, rate_series_moment_at(source, replay_case_survey(day).peak_at));
+    const double *peak =
+        rate_series_row(source, rate_series_moment_at(source, replay_case_survey(day).peak_at));
     RateSeries *series = rate_series_like(source, 3);
     series->times[1] = SETTLING_S;
     series->times[2] = SETTLING_S + seconds;
@@ -82,7 +88,8 @@ static void add_stress(GPtrArray *stresses, Stress stress, const PolicyOption *t
 {
     double target = stress.brief.runner->goal.delay_s;
     stress.today = stress_judge(&stress, today);
-    stress.must_hold = stress.today.usual_delay <= target || (stress.kind == STRESS_BURST && stress.today.misses < stress.today.seeds);
+    stress.must_hold = stress.today.usual_delay <= target ||
+                       (stress.kind == STRESS_BURST && stress.today.misses < stress.today.seeds);
     g_ptr_array_add(stresses, g_memdup2(&stress, sizeof stress));
 }
 
@@ -102,24 +109,29 @@ static double time_of_load(const ReplayCase *day, double pods)
     return replay_time(traffic, nearest);
 }
 
-/* From a load of that many pods, the largest burst that today's policy gets through more often than
- * not. A policy that does so more often is then safe on most days when today's was merely lucky. */
-static void add_burst(GPtrArray *stresses, const ReplayCase *day, double pods, const PolicyOption *today)
+/* From a load of that many pods, a whole peak's traffic comes on top. Where today's policy fails
+ * that more often than not, the burst is the largest that it gets through. */
+static void add_burst(GPtrArray *stresses, const ReplayCase *day, double pods,
+                      const PolicyOption *today)
 {
     TrafficSurvey survey = replay_case_survey(day);
     double at = time_of_load(day, pods);
     double before = pods / survey.busiest;
     double seconds = at_least(day, BURST_S);
     double passes = SMALLEST_BURST * fmax(before, 0.1);
-    double most = fmin(MOST_GROWTH, FULLEST * survey.useful_pods / survey.busiest);
+    double most = fmin(before + 1, FULLEST * survey.useful_pods / survey.busiest);
     double fails = most;
     for (double size = most; fails > passes * BURST_PRECISION; size = sqrt(passes * fails)) {
         g_auto(ReplayCase) burst = steady_then(day, at, before, size, seconds);
-        bool passed = policy_try(&burst, today, (ReplaySeeds){SEEDS_CHOOSING, SEEDS_TO_SIZE, SEEDS_TO_SIZE / 2}).misses <= SEEDS_TO_SIZE / 2;
+        bool passed = policy_try(&burst, today,
+                                 (ReplaySeeds){SEEDS_CHOOSING, SEEDS_TO_SIZE, SEEDS_TO_SIZE / 2})
+                          .misses <= SEEDS_TO_SIZE / 2;
         *(passed ? &passes : &fails) = size;
     }
     add_stress(stresses,
-               (Stress){.kind = STRESS_BURST, .size = passes * survey.peak_records, .before = before * survey.peak_records,
+               (Stress){.kind = STRESS_BURST,
+                        .size = passes * survey.peak_records,
+                        .before = before * survey.peak_records,
                         .brief = steady_then(day, at, before, passes, seconds)},
                today);
 }
@@ -133,12 +145,21 @@ static void strike(ReplayCase *replay, Phase incident)
     event->name = event_name_of(event->phases, event->phase_count);
 }
 
-static void add_outage(GPtrArray *stresses, const ReplayCase *day, double seconds, const PolicyOption *today)
+static void add_outage(GPtrArray *stresses, const ReplayCase *day, double seconds,
+                       const PolicyOption *today)
 {
-    Stress stress = {.kind = STRESS_OUTAGE, .size = seconds,
-                     .brief = steady_then(day, replay_case_survey(day).peak_at, 1, 1, seconds + at_least(day, AFTERMATH_S))};
-    int32_t minute = (int32_t)(fmod(traffic_of(&stress.brief)->begins + SETTLING_S, DAY_SECONDS) / 60);
-    strike(&stress.brief, (Phase){.kind = EVENT_OUTAGE, .amount = seconds, .during = true, .has_time = true, .minute = minute, .has_argument = true});
+    Stress stress = {.kind = STRESS_OUTAGE,
+                     .size = seconds,
+                     .brief = steady_then(day, replay_case_survey(day).peak_at, 1, 1,
+                                          seconds + at_least(day, AFTERMATH_S))};
+    int32_t minute =
+        (int32_t)(fmod(traffic_of(&stress.brief)->begins + SETTLING_S, DAY_SECONDS) / 60);
+    strike(&stress.brief, (Phase){.kind = EVENT_OUTAGE,
+                                  .amount = seconds,
+                                  .during = true,
+                                  .has_time = true,
+                                  .minute = minute,
+                                  .has_argument = true});
     add_stress(stresses, stress, today);
 }
 
@@ -156,15 +177,22 @@ static void add_incidents(GPtrArray *stresses, const ReplayCase *whole, const Po
         }
         double lasts = EVENT_TYPES[incident->kind].argument == TAKES_SECONDS ? incident->amount : 0;
         Stress stress = {.kind = STRESS_INCIDENT,
-                         .brief = hours_around(whole, replay_incident_time(traffic, incident), 3 * lasts + at_least(whole, 2 * AFTERMATH_S), 1)};
+                         .brief = hours_around(whole, replay_incident_time(traffic, incident),
+                                               3 * lasts + at_least(whole, 2 * AFTERMATH_S), 1)};
         stress.brief.event = *event;
         add_stress(stresses, stress, today);
     }
 }
 
-static void add_growth(GPtrArray *stresses, const ReplayCase *day, StressKind kind, double scale, const PolicyOption *today)
+static void add_growth(GPtrArray *stresses, const ReplayCase *day, StressKind kind, double scale,
+                       const PolicyOption *today)
 {
-    add_stress(stresses, (Stress){.kind = kind, .size = scale, .brief = peak_hours(day, scale), .day = whole_day(day, scale)}, today);
+    add_stress(stresses,
+               (Stress){.kind = kind,
+                        .size = scale,
+                        .brief = peak_hours(day, scale),
+                        .day = whole_day(day, scale)},
+               today);
 }
 
 GPtrArray *stresses_new(const ReplayCase *whole, const ReplayCase *day, const PolicyOption *today)
@@ -190,7 +218,11 @@ GPtrArray *stresses_new(const ReplayCase *whole, const ReplayCase *day, const Po
     double growth = today->whole.holds ? policy_headroom(day, today, 1) : 1;
     if (growth > 1) {
         /* The search for the headroom has just replayed that day, so it is not judged again. */
-        Stress stress = {.kind = STRESS_GROWTH, .size = growth, .brief = peak_hours(day, growth), .day = whole_day(day, growth), .must_hold = true};
+        Stress stress = {.kind = STRESS_GROWTH,
+                         .size = growth,
+                         .brief = peak_hours(day, growth),
+                         .day = whole_day(day, growth),
+                         .must_hold = true};
         g_ptr_array_add(stresses, g_memdup2(&stress, sizeof stress));
     }
     return stresses;
@@ -198,48 +230,61 @@ GPtrArray *stresses_new(const ReplayCase *whole, const ReplayCase *day, const Po
 
 void stresses_add_excerpt(GPtrArray *stresses, const ReplayCase *whole, double time)
 {
-    Stress stress = {.kind = STRESS_EXCERPT, .brief = hours_around(whole, time, 1, 1), .must_hold = true};
+    Stress stress = {
+        .kind = STRESS_EXCERPT, .brief = hours_around(whole, time, 1, 1), .must_hold = true};
     if (time <= at_least(whole, SETTLING_S)) {
         stress.brief.starts_fitted = false;
     }
     g_ptr_array_add(stresses, g_memdup2(&stress, sizeof stress));
 }
 
-/* Even a sound policy is unlucky now and then under a stress that today's is at the edge of: the HPA
- * may stop a few pods short, within its tolerance. So it may miss half as often as today's does. */
+/* Even a sound policy is unlucky now and then under a stress that today's is at the edge of: the
+ * HPA may stop a few pods short, within its tolerance. So it may miss half as often as today's
+ * does. */
 static int misses_allowed(const Stress *stress, int seeds)
 {
     if (!stress->must_hold) {
         return seeds;
     }
-    return stress->today.misses == 0 ? 0 : (int)ceil(0.5 * seeds * stress->today.misses / stress->today.seeds);
+    return stress->today.misses == 0
+               ? 0
+               : (int)ceil(0.5 * seeds * stress->today.misses / stress->today.seeds);
 }
 
 /* One seed that leaves room is enough to go on with. */
 ReplayResult stress_screen(const Stress *stress, const PolicyOption *option)
 {
     ReplayResult first = policy_try(&stress->brief, option, seeds_in_full(SEEDS_CHOOSING, 1));
-    bool is_clear = stress->must_hold ? first.delay <= CLEARLY_WITHIN * stress->brief.runner->goal.delay_s || (!first.holds && stress->today.misses == 0)
-                                      : stress_allows(stress, &first);
-    return is_clear ? first : policy_try(&stress->brief, option, (ReplaySeeds){SEEDS_CHOOSING, SEEDS_TO_SCREEN, misses_allowed(stress, SEEDS_TO_SCREEN)});
+    bool is_clear = stress->must_hold
+                        ? first.delay <= CLEARLY_WITHIN * stress->brief.runner->goal.delay_s ||
+                              (!first.holds && stress->today.misses == 0)
+                        : stress_allows(stress, &first);
+    return is_clear ? first
+                    : policy_try(&stress->brief, option,
+                                 (ReplaySeeds){SEEDS_CHOOSING, SEEDS_TO_SCREEN,
+                                               misses_allowed(stress, SEEDS_TO_SCREEN)});
 }
 
 ReplayResult stress_judge(const Stress *stress, const PolicyOption *option)
 {
     bool has_day = stress->day.setup.shape != NULL;
     int seeds = has_day ? SEEDS_FOR_DAY : SEEDS_FOR_HOURS;
-    return policy_try(has_day ? &stress->day : &stress->brief, option, (ReplaySeeds){SEEDS_CONFIRMING, seeds, misses_allowed(stress, seeds)});
+    return policy_try(has_day ? &stress->day : &stress->brief, option,
+                      (ReplaySeeds){SEEDS_CONFIRMING, seeds, misses_allowed(stress, seeds)});
 }
 
 bool stress_allows(const Stress *stress, const ReplayResult *result)
 {
     double target = stress->brief.runner->goal.delay_s;
     if (result->holds || stress->must_hold) {
-        return result->misses <= misses_allowed(stress, result->seeds) && result->usual_delay <= target;
+        return result->misses <= misses_allowed(stress, result->seeds) &&
+               result->usual_delay <= target &&
+               result->delay <= fmax(target, CLEARLY_LONGER * stress->today.delay);
     }
     return !event_incident(&stress->brief.event) ||
            (result->usual_delay <= CLEARLY_LONGER * stress->today.usual_delay &&
-            result->usual_seconds_over <= CLEARLY_LONGER * stress->today.usual_seconds_over + target / 4);
+            result->usual_seconds_over <=
+                CLEARLY_LONGER * stress->today.usual_seconds_over + target / 4);
 }
 
 /* The hours of the peak rule out most rungs at little cost. */
@@ -247,7 +292,8 @@ double policy_headroom(const ReplayCase *day, const PolicyOption *option, double
 {
     for (size_t rung = G_N_ELEMENTS(GROWTH_LADDER); rung-- > 0 && GROWTH_LADDER[rung] > known;) {
         g_auto(ReplayCase) hours = peak_hours(day, GROWTH_LADDER[rung]);
-        if (!policy_try(&hours, option, seeds_until_it_fails(SEEDS_CHOOSING, SEEDS_TO_SCREEN)).holds) {
+        if (!policy_try(&hours, option, seeds_until_it_fails(SEEDS_CHOOSING, SEEDS_TO_SCREEN))
+                 .holds) {
             continue;
         }
         g_auto(ReplayCase) all = whole_day(day, GROWTH_LADDER[rung]);

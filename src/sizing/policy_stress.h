@@ -20,12 +20,13 @@ typedef enum {
 
 typedef struct {
     StressKind kind;
-    double size;         /* A multiple of the day's traffic, a burst's records/s, or an outage's seconds. */
-    double before;       /* The records/s from which a burst rises. */
-    ReplayCase brief;    /* An hour or two, which is cheap enough to try on every candidate. */
-    ReplayCase day;      /* The whole day, for finalists; it has no shape where that would add nothing. */
-    ReplayResult today;  /* As stress_judge() gives it. */
-    bool must_hold;      /* Today's policy meets the target, or in a burst does so at times. */
+    double size; /* A multiple of the day's traffic, a burst's records/s, or an outage's seconds. */
+    double before;    /* The records/s from which a burst rises. */
+    ReplayCase brief; /* An hour or two, which is cheap enough to try on every candidate. */
+    ReplayCase
+        day; /* The whole day, for finalists; it has no shape where that would add nothing. */
+    ReplayResult today; /* As stress_judge() gives it. */
+    bool must_hold;     /* Today's policy meets the target, or in a burst does so at times. */
 } Stress;
 
 /* Tries today's policy, and returns the Stresses. `day` is the busiest day of `whole`. */
@@ -34,12 +35,13 @@ GPtrArray *stresses_new(const ReplayCase *whole, const ReplayCase *day, const Po
 /* Adds the hours of `whole` before that time, in which every policy must then meet the target. */
 void stresses_add_excerpt(GPtrArray *stresses, const ReplayCase *whole, double time);
 
-/* A few of the choosing seeds, for any candidate; and more of the confirming ones, for a finalist. */
+/* A few of the choosing seeds, for any candidate; and more of the confirming ones, for a finalist.
+ */
 ReplayResult stress_screen(const Stress *stress, const PolicyOption *option);
 ReplayResult stress_judge(const Stress *stress, const PolicyOption *option);
 
-/* Whether that is no worse than today's. Where an outage or an incident takes today's policy over the
- * target too, it must not last clearly longer. */
+/* Whether that is no worse than today's. Where an outage or an incident takes today's policy over
+ * the target too, it must not last clearly longer. */
 bool stress_allows(const Stress *stress, const ReplayResult *result);
 
 /* The largest multiple of the day's traffic, from a short ladder, with which a policy meets the

@@ -33,8 +33,10 @@ ReplayResult policy_try(const ReplayCase *replay, const PolicyOption *option, Re
     ReplayResult result = trial_replay(replay->runner, &setup, &replay->event, seeds);
     ReplayProgress *progress = replay->progress;
     if (progress) {
-        progress->hours = fmin(progress->stage_ends, progress->hours + result.seeds * replay_case_hours(replay));
-        progress_show(&progress->line, progress->hours / progress->planned, (int64_t)progress->hours, (int64_t)progress->planned);
+        progress->hours =
+            fmin(progress->stage_ends, progress->hours + result.seeds * replay_case_hours(replay));
+        progress_show(&progress->line, progress->hours / progress->planned,
+                      (int64_t)progress->hours, (int64_t)progress->planned);
     }
     return result;
 }
@@ -78,13 +80,13 @@ TrafficSurvey replay_case_survey(const ReplayCase *replay)
     g_autoptr(ReplayTraffic) traffic = replay_traffic_new(workload);
     int32_t threads = scenario.concurrency;
     int32_t peak = replay_peak_step(traffic);
-    TrafficSurvey survey = {
-        .useful_pods = MIN((traffic->partitions + threads - 1) / threads, MIN(MAX_REPLICAS, AB_MAX_MEMBERS / threads)),
-        .quietest = INFINITY,
-        .busiest = replay_demand(traffic, peak).members / threads,
-        .first = replay_demand(traffic, 0).members / threads,
-        .peak_at = replay_time(traffic, peak),
-        .peak_records = replay_demand(traffic, peak).records};
+    TrafficSurvey survey = {.useful_pods = MIN((traffic->partitions + threads - 1) / threads,
+                                               MIN(MAX_REPLICAS, AB_MAX_MEMBERS / threads)),
+                            .quietest = INFINITY,
+                            .busiest = replay_demand(traffic, peak).members / threads,
+                            .first = replay_demand(traffic, 0).members / threads,
+                            .peak_at = replay_time(traffic, peak),
+                            .peak_records = replay_demand(traffic, peak).records};
     double records = 0;
     for (int32_t step = 0; step < traffic->steps; step++) {
         StepDemand demand = replay_demand(traffic, step);

@@ -62,22 +62,94 @@ static void the_advised_lines_cure_a_flapping_scaler(G_GNUC_UNUSED void **state)
     assert_true(misses <= 1);
 }
 
-static void steady_traffic_is_best_served_by_a_fixed_count(G_GNUC_UNUSED void **state)
+static void a_fixed_count_wins_only_if_it_is_as_safe(G_GNUC_UNUSED void **state)
 {
-    json_auto_t *answer = run("time,t\n0,270\n1800,270\n",
-                              "delay_target_s: 30\nsettings: {scaler: default}", "--no-charts");
+    const char *steady = "time,t\n0,210\n1800,210\n";
+    json_auto_t *answer = run(steady, "delay_target_s: 30\nsettings: default", "--no-charts");
     g_autoptr(GPtrArray) findings = findings_of(answer, "fixed-count-wins");
     assert_string_equal(json_string_value(json_object_get(answer, "paste")),
                         "spec:\n  replicas: 3\n");
     assert_near(fact(findings, "fixed-count-wins", "pod_hours"), 1.5, 1e-6);
-    /* For half an hour, 324 records a second meet a capacity of 3 × 500 in 5.05 s. A record may
-     * also wait for a few batches of 5 s. */
-    assert_near(fact(findings, "little-headroom", "delay_s"), 1800 * (1 - 297.0 / 324), 30);
+
+    /* Today's scaler would get through a burst, and three fixed pods would not. */
+    json_auto_t *scaled =
+        run(steady, "delay_target_s: 30\nsettings: {scaler: default}", "--no-charts");
+    g_autoptr(GPtrArray) others = findings_of(scaled, "better-policy");
     /* Six partitions on four or five pods still leave two on one. */
     assert_string_equal(
         json_string_value(json_object_get(
-            findings_find(findings, finding_kind_named("useless-counts"))->facts, "counts")),
+            findings_find(others, finding_kind_named("useless-counts"))->facts, "counts")),
         "4 to 5");
+}
+
+static double misses_on(const char *config_path, const char *series)
+{
+    write_text("other.csv", series);
+    g_autofree char *text = read_text(config_path);
+    g_autoptr(GRegex) traffic = g_regex_new("traffic: \"?\\S+\\.csv\"?", 0, 0, NULL);
+    g_autofree char *edited =
+        g_regex_replace_literal(traffic, text, -1, 0, "traffic: other.csv", 0, NULL);
+    assert_string_not_equal(edited, text);
+    g_autoptr(Config) config = config_of("%s", edited);
+    int misses = 0;
+    for (int64_t seed = 701; seed <= 720; seed++) {
+        misses += simulate(config, seed).replay.worst_delay_s > 60;
+    }
+    return misses;
+}
+
+static void the_advice_keeps_todays_maximum_and_margin(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *answer =
+        run("time,t\n0,40\n3600,90\n7200,150\n10800,90\n14400,40\n18000,40\n",
+            "delay_target_s: 60\nsettings: {scaler: {lagThreshold: 20, minReplicaCount: 2, "
+            "maxReplicaCount: 16}}",
+            "--no-charts");
+    g_autoptr(GPtrArray) findings = findings_of(answer, "better-policy");
+    assert_true(fact(findings, "better-policy", "pod_hours") <
+                0.9 * fact(findings, "better-policy", "today_pod_hours"));
+    assert_true(fact(findings, "always-at-maximum", "mean_pods") > 5);
+    assert_contains(json_string_value(json_object_get(answer, "paste")), "maxReplicaCount: 16\n");
+    const json_t *stresses = json_object_get(answer, "stresses");
+    assert_true(json_array_size(stresses) >= 4);
+    for (size_t s = 0; s < json_array_size(stresses); s++) {
+        int today = 0;
+        int advised = 0;
+        assert_int_equal(json_unpack(json_array_get(stresses, s), "{s{sb} s{sb}}", "today",
+                                     "meets_target", &today, "advised", "meets_target", &advised),
+                         0);
+        assert_true(advised >= today);
+    }
+    assert_true(misses_on("out/advice/a.yaml",
+                          "time,t\n0,50\n3000,130\n5000,310\n6000,60\n9000,60\n") <= 1);
+}
+
+static void a_trigger_that_is_not_modelled_withholds_the_verdict(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *answer =
+        run(RISE_AND_FALL,
+            "delay_target_s: 600\nsettings: {scaler: {minReplicaCount: 1, triggers: [{type: kafka, "
+            "metadata: {topic: t}}, {type: rabbitmq, metadata: {value: 5}}]}}",
+            "--no-charts");
+    g_autoptr(GPtrArray) findings = findings_of(answer, "no-cost-verdict");
+    assert_string_equal(json_string_value(json_object_get(answer, "paste")), "");
+}
+
+static void a_wait_of_hours_is_a_problem_even_with_no_target(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *answer = run("time,t\n0,500\n20000,500\n", "settings: default", "--no-charts");
+    g_autoptr(GPtrArray) findings = findings_of(answer, "no-delay-target");
+    assert_int_equal(((Finding *)findings->pdata[0])->level, FINDING_PROBLEM);
+}
+
+static void one_spike_does_not_multiply_the_bill(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *answer =
+        run("time,t\n0,20\n20000,590\n20120,20\n40000,20\n",
+            "delay_target_s: 15\nsettings: {scaler: {lagThreshold: 500, minReplicaCount: 1}}",
+            "--no-charts");
+    g_autoptr(GPtrArray) findings = findings_of(answer, "dear-target");
+    assert_string_equal(json_string_value(json_object_get(answer, "paste")), "");
 }
 
 static void a_hot_partition_defeats_every_policy(G_GNUC_UNUSED void **state)
@@ -143,7 +215,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(the_advised_lines_cure_a_flapping_scaler),
-        scratch_test(steady_traffic_is_best_served_by_a_fixed_count),
+        scratch_test(a_fixed_count_wins_only_if_it_is_as_safe),
+        scratch_test(the_advice_keeps_todays_maximum_and_margin),
+        scratch_test(a_trigger_that_is_not_modelled_withholds_the_verdict),
+        scratch_test(a_wait_of_hours_is_a_problem_even_with_no_target),
+        scratch_test(one_spike_does_not_multiply_the_bill),
         scratch_test(a_hot_partition_defeats_every_policy),
         scratch_test(a_group_that_commits_every_batch_gets_a_low_threshold),
         scratch_test(static_members_are_blamed_for_their_sessions),

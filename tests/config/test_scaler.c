@@ -92,6 +92,32 @@ static void a_curve_passes_through_its_peak_trough_and_bursts(G_GNUC_UNUSED void
     assert_near(shape->curve->times[shape->curve->moments - 1], 2 * 86400, 0);
 }
 
+static void a_query_is_modelled_only_if_its_meaning_is_plain(G_GNUC_UNUSED void **state)
+{
+    const struct {
+        const char *query;
+        bool is_modelled;
+        TriggerKind kind;
+    } cases[] = {
+        {"sum(kafka_consumergroup_lag{consumergroup=\"g\"})", true, TRIGGER_LAG},
+        {"max(kafka_consumergroup_lag) or vector(0)", true, TRIGGER_WORST_LAG},
+        {"sum(rate(kafka_topic_partition_current_offset[2m]))", true, TRIGGER_PRODUCED},
+        {"sum(rate(kafka_consumergroup_current_offset[2m]))", true, TRIGGER_CONSUMED},
+        {"sum(rate(http_requests_total[1m]))", false, TRIGGER_KAFKA},
+        {"sum(kafka_consumergroup_lag) / 2", false, TRIGGER_KAFKA},
+        {"max(kafka_consumer_records_lag_max)", false, TRIGGER_KAFKA},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Config) config = config_of(
+            DAY REPLAY "settings: {scaler: {triggers: [{type: prometheus, metadata: {query: '%s', "
+                       "threshold: 9}}, {type: apache-kafka, metadata: {topic: 'orders,audit'}}]}}",
+            cases[i].query);
+        const Settings *settings = scenario_of(config, 1).settings;
+        assert_int_equal(settings->decisive == NULL, cases[i].is_modelled);
+        assert_int_equal(settings->scaler.triggers[0].kind, cases[i].kind);
+    }
+}
+
 static void mistakes_are_named(G_GNUC_UNUSED void **state)
 {
     write_text("all.yaml", KUBECTL_LIST);
@@ -113,6 +139,9 @@ static void mistakes_are_named(G_GNUC_UNUSED void **state)
         {DAY "settings: {scaler: {triggers: [{type: cron, metadata: {a: b}}]}}", "without start"},
         {DAY "settings: {scaler: {allowIdleConsumers: true, limitToPartitionsWithLag: true}}",
          "KEDA refuses"},
+        {DAY "settings: {scaler: {idleReplicaCount: 0}}", "idleReplicaCount"},
+        {DAY "settings: {scaler: {triggers: [{type: kafka, metadata: {topic: \"orders,audit\"}}]}}",
+         "apache-kafka takes a list"},
         {DAY, "replay needs the clock"},
         {"shapes: {a: {topics: 4, traffic: 9}}\nsettings: default", "needs traffic over time"},
         {"shapes: {a: {topics: 4, traffic: {peak: 9, trough: 10}}}",
@@ -134,6 +163,7 @@ int main(void)
         scratch_test(a_scaled_object_is_read_and_written_back),
         scratch_test(one_of_kubectls_list_is_chosen_by_name),
         scratch_test(a_curve_passes_through_its_peak_trough_and_bursts),
+        scratch_test(a_query_is_modelled_only_if_its_meaning_is_plain),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

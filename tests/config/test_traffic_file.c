@@ -168,6 +168,31 @@ static void the_column_decides_what_a_mark_means(G_GNUC_UNUSED void **state)
     }
 }
 
+#define NAMED(labels, value)                                                                       \
+    RESULT("{\"metric\":{" labels ",\"topic\":\"t\"},\"value\":[1,\"" value "\"]}")
+
+static void a_metrics_name_and_labels_decide_its_unit(G_GNUC_UNUSED void **state)
+{
+    const char *const cases[][2] = {
+        {NAMED("\"__name__\":\"confluent_kafka_server_received_records\"", "48000"), "400 400"},
+        {NAMED("\"__name__\":\"app_records_per_minute\"", "600"), "5 5"},
+        {NAMED("\"__name__\":\"oneminuterate\",\"name\":\"MessagesInPerSec\"", "8"), "4 4"},
+        {NAMED("\"__name__\":\"oneminuterate\",\"name\":\"BytesInPerSec\"", "8"), "not a rate"},
+        {NAMED("\"__name__\":\"confluent_kafka_server_received_bytes\"", "8"), "not a rate"},
+        {RESULT("{\"metric\":{},\"value\":[1,\"900\"]},"
+                "{\"metric\":{\"topic\":\"t\"},\"value\":[1,\"850\"]}"),
+         "425 425"},
+        {"Id,m1\nStatusCode,Complete\nMessages,\nFull label,AWS/Kafka MessagesInPerSec Topic:t\n"
+         "Label,t\n2026/01/05 10:00:00,800\n2026/01/05 10:01:00,900\n",
+         "450 450"},
+        {"Time,t-0,t-1\n46035.5,1,2\n46036.25,30,40\n46037.5,5,6\n", "30 40"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *said = read_rates(cases[i][0]);
+        assert_contains(said, cases[i][1]);
+    }
+}
+
 static void what_is_wrong_or_ambiguous_is_named(G_GNUC_UNUSED void **state)
 {
     const char *const cases[][2] = {
@@ -246,6 +271,7 @@ int main(void)
         scratch_test(the_busiest_moment_is_that_of_the_most_work),
         scratch_test(no_guess_is_silent),
         scratch_test(the_column_decides_what_a_mark_means),
+        scratch_test(a_metrics_name_and_labels_decide_its_unit),
         scratch_test(what_is_wrong_or_ambiguous_is_named),
         scratch_test(the_file_is_found_beside_the_config_and_has_a_limit),
     };

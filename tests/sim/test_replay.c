@@ -79,6 +79,32 @@ static Outcome incident(const char *event, const char *settings)
 }
 
 /* 300 s of 150 records a second then drain at 250 a second. */
+static double pod_hours_under(const char *day, const char *trigger)
+{
+    g_autofree char *series =
+        g_strdup_printf("time,t\n%sT00:00:00Z,10\n%sT12:00:00Z,10\n", day, day);
+    write_text("day.csv", series);
+    g_autoptr(Config) config =
+        config_of("shapes: {a: {topics: {t: 4}, traffic: day.csv}}\nconsumers: 1\nthroughput: 100\n"
+                  "assignors: range\nevents: replay\nsettings: {scaler: {minReplicaCount: 1, "
+                  "triggers: [%s]}}",
+                  trigger);
+    return simulate(config, 1).replay.pod_hours;
+}
+
+/* The replay lasts 12 hours from midnight UTC, which is 09:00 in Tokyo. */
+static void cron_and_prometheus_triggers_set_the_pods(G_GNUC_UNUSED void **state)
+{
+    const char *cron = "{type: cron, metadata: {timezone: Asia/Tokyo, start: 0 8 * * 1-5, "
+                       "end: 0 11 * * 1-5, desiredReplicas: 6}}";
+    assert_near(pod_hours_under("2026-01-05", cron), 2 * 6 + 10, 0.6);
+    assert_near(pod_hours_under("2026-01-04", cron), 12, 0.01);
+    assert_near(pod_hours_under("2026-01-04",
+                                "{type: prometheus, metadata: {threshold: 1.5, query: "
+                                "'sum(rate(kafka_topic_partition_current_offset[2m]))'}}"),
+                7 * 12, 1);
+}
+
 static void an_outage_stops_the_work_and_not_the_traffic(G_GNUC_UNUSED void **state)
 {
     Outcome at_peak = incident("outage:300 during replay", "scaler: none");
@@ -167,6 +193,7 @@ int main(void)
         scratch_test(records_that_are_left_at_the_end_have_waited_too),
         scratch_test(a_sleeping_group_wakes_after_a_poll_and_a_start),
         scratch_test(a_target_on_utilisation_follows_the_traffic),
+        scratch_test(cron_and_prometheus_triggers_set_the_pods),
         scratch_test(an_outage_stops_the_work_and_not_the_traffic),
         scratch_test(a_deployment_replaces_what_an_incident_takes),
         scratch_test(no_record_is_lost_however_the_group_is_scaled),

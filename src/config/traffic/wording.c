@@ -184,11 +184,11 @@ bool wording_unit(const Wording *wording, const char *text, RateUnit *unit, GErr
 static char *words_of_metric(const Wording *wording, const char *text, const char *topic)
 {
     g_autofree char *bare = g_regex_replace_literal(wording->filters, text, -1, 0, "", 0, NULL);
-    GString *words = g_string_new(bare);
-    const char *last = topic && *topic && !strchr(text, '{') ? g_strrstr(words->str, topic) : NULL;
-    if (last) {
-        g_string_erase(words, last - words->str, (gssize)strlen(topic));
-    }
+    g_autofree char *name = g_regex_escape_string(topic && !strchr(text, '{') ? topic : "", -1);
+    g_autofree char *pattern = g_strconcat("^(.*)(?<![[:alnum:]])", name, "(?![[:alnum:]])", NULL);
+    g_auto(GStrv) around = g_regex_split_simple(pattern, bare, G_REGEX_RAW, 0);
+    g_autofree char *without_topic = g_strjoinv("", around);
+    GString *words = g_string_new(*name ? without_topic : bare);
     /* rate() leaves a series no name, and then a label such as name="LogEndOffset" is of a rate. */
     g_string_prepend(words, words->len == 0 ? "rate" : "");
     g_autoptr(GMatchInfo) match = NULL;

@@ -71,8 +71,8 @@ Chart *policy_day_chart(const PolicyAdvice *advice)
 static Point point_of(const PolicyFigures *trial)
 {
     double wait = trial->day_delay_s;
-    return (Point){trial->day_pod_hours, !isfinite(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait), NAN,
-                   NAN, NULL};
+    return (Point){trial->day_pod_hours, !isfinite(wait) ? NAN : fmax(SHORTEST_WAIT_SHOWN, wait),
+                   NAN, NAN, NULL};
 }
 
 static int by_cost(const void *left, const void *right)
@@ -102,7 +102,10 @@ static const struct {
 
 static Cloud cloud_of(const PolicyFigures *policy)
 {
-    return policy->is_fragile ? CLOUD_FRAGILE : !policy->scaled ? CLOUD_FIXED : policy->flaps ? CLOUD_FLAPPING : CLOUD_SCALERS;
+    return policy->is_fragile ? CLOUD_FRAGILE
+           : !policy->scaled  ? CLOUD_FIXED
+           : policy->flaps    ? CLOUD_FLAPPING
+                              : CLOUD_SCALERS;
 }
 
 /* A gap after each point keeps a line from joining them. */
@@ -116,7 +119,8 @@ static void add_cloud(Panel *panel, const GArray *tried, Cloud cloud, GArray *al
         }
     }
     g_array_sort(points, by_cost);
-    Series *series = points->len > 0 ? panel_add_series(panel, CLOUDS[cloud].name, CLOUDS[cloud].style) : NULL;
+    Series *series =
+        points->len > 0 ? panel_add_series(panel, CLOUDS[cloud].name, CLOUDS[cloud].style) : NULL;
     for (guint i = 0; i < points->len; i++) {
         Point point = g_array_index(points, Point, i);
         series_add(series, point);
@@ -170,7 +174,8 @@ static void describe_policies(Chart *chart, const PolicyAdvice *advice)
         }
     }
     if (advice->stresses->len > 0) {
-        chart_extend_subtitle(chart, "Each is one replay of the busiest day. Only those cheap enough to be advised met every stress.");
+        chart_extend_subtitle(chart, "Each is one replay of the busiest day. Only those cheap "
+                                     "enough to be advised met every stress.");
     } else if (fewest_seeds < ringed_seeds) {
         chart_extend_subtitle(
             chart,

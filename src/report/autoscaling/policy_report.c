@@ -51,9 +51,13 @@ static void write_frontier(const PolicyAdvice *advice, Page *page, ChartFolder *
 /* An outage makes any policy miss, so what tells two apart is how soon they are back. */
 static void add_outcome(Table *table, const StressFigures *stress, StressOutcome outcome)
 {
-    bool says_how_long = !outcome.meets_target && outcome.over_target_s > 0 && !g_str_equal(stress->kind, "burst") && !g_str_equal(stress->kind, "busier-day");
-    g_autofree char *text = g_strdup_printf(says_how_long ? "%s, late for %s" : "%s", isnan(outcome.worst_delay_s) ? "fails" : amount_duration(outcome.worst_delay_s).text,
-                                            amount_duration(outcome.over_target_s).text);
+    bool says_how_long = !outcome.meets_target && outcome.over_target_s > 0 &&
+                         !g_str_equal(stress->kind, "burst") &&
+                         !g_str_equal(stress->kind, "busier-day");
+    g_autofree char *text = g_strdup_printf(
+        says_how_long ? "%s, late for %s" : "%s",
+        isnan(outcome.worst_delay_s) ? "fails" : amount_duration(outcome.worst_delay_s).text,
+        amount_duration(outcome.over_target_s).text);
     table_add_styled(table, CELL_LABEL | (outcome.meets_target ? CELL_PLAIN : CELL_FAILED), text);
 }
 
@@ -72,7 +76,8 @@ static void add_headroom(Table *table, double multiple)
     if (multiple <= 1) {
         table_add_styled(table, CELL_FAILED, multiple < 1 ? "none" : "under 10%");
     } else {
-        table_add(table, "%s+%s", multiple >= MOST_GROWTH ? "at least " : "", amount_percent(multiple - 1).text);
+        table_add(table, "%s+%s", multiple >= MOST_GROWTH ? "at least " : "",
+                  amount_percent(multiple - 1).text);
     }
 }
 
@@ -90,8 +95,12 @@ static Table *compare_under_stress(const PolicyAdvice *advice)
     const PolicyFigures *today = policy_figures_at(advice->contenders, 0);
     const PolicyFigures *change = policy_advice_change(advice);
     Table *table = table_new(1);
-    table_add_headings(table, (const char *[]){"longest wait with", "today", change ? "advised" : NULL, NULL});
-    add_stress(table, &(StressFigures){"", "the traffic as given", outcome_of(today), outcome_of(change ? change : today)}, change);
+    table_add_headings(
+        table, (const char *[]){"longest wait with", "today", change ? "advised" : NULL, NULL});
+    add_stress(table,
+               &(StressFigures){"", "the traffic as given", outcome_of(today),
+                                outcome_of(change ? change : today)},
+               change);
     for (guint i = 0; i < advice->stresses->len; i++) {
         add_stress(table, &g_array_index(advice->stresses, StressFigures, i), change);
     }
@@ -119,10 +128,15 @@ static void write_advice(const PolicyAdvice *advice, Page *page, ChartFolder *ch
     const Answer *answer = advice->answer;
     g_autoptr(GPtrArray) highlights = highlights_of(answer);
     g_autoptr(Table) stresses = compare_under_stress(advice);
-    g_autofree char *note = g_strdup_printf("Red is over the target of %s. Each burst is about the largest that today's policy "
-                                            "gets through more often than not.", amount_duration(advice->delay_target_s).text);
-    AnswerView view = {.answer = answer, .tag = answer->subject, .config_path = advice->config_path,
-                       .highlights = highlights, .evidence = {stresses, "Under stress", note}};
+    g_autofree char *note = g_strdup_printf(
+        "Red is over the target of %s. Each burst is about the largest that today's policy "
+        "gets through more often than not.",
+        amount_duration(advice->delay_target_s).text);
+    AnswerView view = {.answer = answer,
+                       .tag = answer->subject,
+                       .config_path = advice->config_path,
+                       .highlights = highlights,
+                       .evidence = {stresses, "Under stress", note}};
     if (charts) {
         g_autoptr(Chart) day = policy_day_chart(advice);
         view.svg_path = chart_folder_add(charts, day, answer->subject, "day");
@@ -138,7 +152,8 @@ static void print_advice(const PolicyAdvice *advice, FILE *out)
     const Answer *answer = advice->answer;
     g_autoptr(GPtrArray) highlights = highlights_of(answer);
     g_autoptr(Table) stresses = compare_under_stress(advice);
-    answer_print(out, &(AnswerView){.answer = answer, .tag = answer->subject, .highlights = highlights});
+    answer_print(out,
+                 &(AnswerView){.answer = answer, .tag = answer->subject, .highlights = highlights});
     if (stresses) {
         fputc('\n', out);
         table_print(stresses, out);
@@ -152,7 +167,8 @@ static void add_setup(Table *setups, const CellTable *table, const Cell *cell)
     table_start_row(setups);
     bool names_event = table->levels[KEY_EVENT]->len > 1;
     table_add(setups, "%s%s%s%s%s", names_shape ? cell_key(table, cell, KEY_SHAPE) : "",
-              names_shape ? " · " : "", setup, names_event ? " · " : "", names_event ? cell_key(table, cell, KEY_EVENT) : "");
+              names_shape ? " · " : "", setup, names_event ? " · " : "",
+              names_event ? cell_key(table, cell, KEY_EVENT) : "");
     table_add(setups, "%u", cell->at[KEY_CONSUMERS]);
     table_add(setups, "%s", amount_plain(cell_mean(cell, METRIC_POD_HOURS)).text);
     table_add(setups, "%s",
@@ -215,7 +231,8 @@ bool policy_configs_write(const GPtrArray *advices, const char *folder, GError *
     bool written = true;
     for (guint i = 0; written && i < advices->len; i++) {
         const PolicyAdvice *advice = advices->pdata[i];
-        written = !advice->config_path || file_write_below(folder, advice->config_path, advice->config, error);
+        written = !advice->config_path ||
+                  file_write_below(folder, advice->config_path, advice->config, error);
     }
     return written;
 }

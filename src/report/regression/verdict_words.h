@@ -2,8 +2,8 @@
 #ifndef REPORT_REGRESSION_VERDICT_WORDS_H
 #define REPORT_REGRESSION_VERDICT_WORDS_H
 
-#include "regression/verdicts.h"
 #include "io/words.h"
+#include "regression/verdicts.h"
 #include "results/key.h"
 
 /* "+12.5%", "-0.03%" or "0%". A change too small to show is "~0%". */

@@ -58,8 +58,9 @@ PolicyAdvice *policy_advices_add(GPtrArray *advices, const char *shape, double t
                              .traffic_scale = traffic_scale,
                              .contenders = figures_list_new(),
                              .tried = figures_list_new(),
-.stresses = g_array_new(FALSE, FALSE, sizeof(StressFigures)),
-.today_headroom = NAN, .advised_headroom = NAN};
+                             .stresses = g_array_new(FALSE, FALSE, sizeof(StressFigures)),
+                             .today_headroom = NAN,
+                             .advised_headroom = NAN};
     g_ptr_array_add(advices, advice);
     return advice;
 }
@@ -91,16 +92,19 @@ static json_t *figures_to_json(const GArray *list)
     for (guint i = 0; i < list->len; i++) {
         const PolicyFigures *figures = policy_figures_at(list, i);
         json_array_append_new(
-            entries, json_pack("{ss sb si sb sb so so so so so sb so so ss* so* so*}", "policy",
-                               figures->policy, "scaled", figures->scaled, "seeds", figures->seeds,
-                               "meets_target", figures->meets_target, "flaps", figures->flaps,
-                               "pod_hours", figure_to_json(figures->pod_hours), "worst_delay_s",
-                               figure_to_json(figures->worst_delay_s), "over_target_s",
-                               figure_to_json(figures->over_target_s), "scalings",
-                               figure_to_json(figures->scalings), "rebalances",
-                               figure_to_json(figures->rebalances), "fragile", figures->is_fragile, "day_pod_hours", figure_to_json(figures->day_pod_hours), "day_delay_s", figure_to_json(figures->day_delay_s), "name", figures->name,
-                               "advised", figures->name ? json_boolean(figures->advised) : NULL,
-                               "day", figures->day ? day_to_json(figures->day) : NULL));
+            entries,
+            json_pack("{ss sb si sb sb so so so so so sb so so ss* so* so*}", "policy",
+                      figures->policy, "scaled", figures->scaled, "seeds", figures->seeds,
+                      "meets_target", figures->meets_target, "flaps", figures->flaps, "pod_hours",
+                      figure_to_json(figures->pod_hours), "worst_delay_s",
+                      figure_to_json(figures->worst_delay_s), "over_target_s",
+                      figure_to_json(figures->over_target_s), "scalings",
+                      figure_to_json(figures->scalings), "rebalances",
+                      figure_to_json(figures->rebalances), "fragile", figures->is_fragile,
+                      "day_pod_hours", figure_to_json(figures->day_pod_hours), "day_delay_s",
+                      figure_to_json(figures->day_delay_s), "name", figures->name, "advised",
+                      figures->name ? json_boolean(figures->advised) : NULL, "day",
+                      figures->day ? day_to_json(figures->day) : NULL));
     }
     return entries;
 }
@@ -108,7 +112,8 @@ static json_t *figures_to_json(const GArray *list)
 static json_t *outcome_to_json(StressOutcome outcome)
 {
     return json_pack("{sb so so}", "meets_target", outcome.meets_target, "worst_delay_s",
-                     figure_to_json(outcome.worst_delay_s), "over_target_s", figure_to_json(outcome.over_target_s));
+                     figure_to_json(outcome.worst_delay_s), "over_target_s",
+                     figure_to_json(outcome.over_target_s));
 }
 
 static json_t *stresses_to_json(const GArray *stresses)
@@ -116,8 +121,10 @@ static json_t *stresses_to_json(const GArray *stresses)
     json_t *entries = json_array();
     for (guint i = 0; i < stresses->len; i++) {
         const StressFigures *stress = &g_array_index(stresses, StressFigures, i);
-        json_array_append_new(entries, json_pack("{ss ss so so}", "kind", stress->kind, "name", stress->name, "today",
-                                                 outcome_to_json(stress->today), "advised", outcome_to_json(stress->advised)));
+        json_array_append_new(entries,
+                              json_pack("{ss ss so so}", "kind", stress->kind, "name", stress->name,
+                                        "today", outcome_to_json(stress->today), "advised",
+                                        outcome_to_json(stress->advised)));
     }
     return entries;
 }
@@ -130,11 +137,15 @@ static json_t *advice_to_json(const PolicyAdvice *advice)
     json_t *paste = answer->steps->len > 0
                         ? json_sprintf("%s\n", g_array_index(answer->steps, AnswerStep, 0).paste)
                         : json_string("");
-    return json_pack("{ss sf sf sf sf so so so so so so so so ss}", "shape", advice->shape, "traffic_scale",
-                     advice->traffic_scale, "delay_target_s", advice->delay_target_s, "begins_s",
-                     advice->begins_s, "hours", advice->hours, "paste", paste, "findings", findings,
-                     "assumptions", sentences_to_json(answer->assumptions), "contenders",
-                     figures_to_json(advice->contenders), "tried", figures_to_json(advice->tried), "stresses", stresses_to_json(advice->stresses), "today_headroom", figure_to_json(advice->today_headroom), "advised_headroom", figure_to_json(advice->advised_headroom), "config", advice->config ? advice->config : "");
+    return json_pack(
+        "{ss sf sf sf sf so so so so so so so so ss}", "shape", advice->shape, "traffic_scale",
+        advice->traffic_scale, "delay_target_s", advice->delay_target_s, "begins_s",
+        advice->begins_s, "hours", advice->hours, "paste", paste, "findings", findings,
+        "assumptions", sentences_to_json(answer->assumptions), "contenders",
+        figures_to_json(advice->contenders), "tried", figures_to_json(advice->tried), "stresses",
+        stresses_to_json(advice->stresses), "today_headroom",
+        figure_to_json(advice->today_headroom), "advised_headroom",
+        figure_to_json(advice->advised_headroom), "config", advice->config ? advice->config : "");
 }
 
 char *policy_advices_to_json(const GPtrArray *advices)
@@ -192,8 +203,10 @@ static void figures_from_json(const json_t *entries, GArray *list)
             .day = day ? day_from_json(day) : NULL,
         };
         /* Release 0.1.0 chose on all the traffic, and stored no figures for a day. */
-        figures.day_pod_hours = figure_from_json(json_object_get(entry, "day_pod_hours"), figures.pod_hours);
-        figures.day_delay_s = figure_from_json(json_object_get(entry, "day_delay_s"), figures.worst_delay_s);
+        figures.day_pod_hours =
+            figure_from_json(json_object_get(entry, "day_pod_hours"), figures.pod_hours);
+        figures.day_delay_s =
+            figure_from_json(json_object_get(entry, "day_delay_s"), figures.worst_delay_s);
         g_array_append_val(list, figures);
     }
 }
@@ -201,7 +214,8 @@ static void figures_from_json(const json_t *entries, GArray *list)
 static StressOutcome outcome_from_json(const json_t *entry)
 {
     return (StressOutcome){json_is_true(json_object_get(entry, "meets_target")),
-                           stored_figure(entry, "worst_delay_s"), stored_figure(entry, "over_target_s")};
+                           stored_figure(entry, "worst_delay_s"),
+                           stored_figure(entry, "over_target_s")};
 }
 
 static void stresses_from_json(const json_t *entries, GArray *stresses)
@@ -209,7 +223,8 @@ static void stresses_from_json(const json_t *entries, GArray *stresses)
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
         StressFigures stress = {stored_text(entry, "kind"), stored_text(entry, "name"),
-                                outcome_from_json(json_object_get(entry, "today")), outcome_from_json(json_object_get(entry, "advised"))};
+                                outcome_from_json(json_object_get(entry, "today")),
+                                outcome_from_json(json_object_get(entry, "advised"))};
         g_array_append_val(stresses, stress);
     }
 }

@@ -31,15 +31,19 @@ static void find_little_headroom(const PolicyReview *review)
     }
     ReplayCase busier = review->search->day;
     busier.setup.scale *= LITTLE_GROWTH;
-    ReplayResult result = policy_try(&busier, review->choice, seeds_in_full(SEEDS_CHOOSING, SEEDS_FOR_A_HINT));
+    ReplayResult result =
+        policy_try(&busier, review->choice, seeds_in_full(SEEDS_CHOOSING, SEEDS_FOR_A_HINT));
     if (result.holds || isinf(result.delay)) {
         return;
     }
-    Finding *finding = findings_add(review->findings, KIND_LITTLE_HEADROOM, FINDING_NOTE,
-                                    "With %s more traffic, a record would wait %s",
-                                    amount_percent(LITTLE_GROWTH - 1).text, amount_duration(result.delay).text);
-    say(finding->evidence, "The answer holds for the traffic that was replayed, with little to spare.");
-    say(finding->remedy, "If busier days come, set traffic_scale: %g and follow that answer.", busier.setup.scale);
+    Finding *finding =
+        findings_add(review->findings, KIND_LITTLE_HEADROOM, FINDING_NOTE,
+                     "With %s more traffic, a record would wait %s",
+                     amount_percent(LITTLE_GROWTH - 1).text, amount_duration(result.delay).text);
+    say(finding->evidence,
+        "The answer holds for the traffic that was replayed, with little to spare.");
+    say(finding->remedy, "If busier days come, set traffic_scale: %g and follow that answer.",
+        busier.setup.scale);
     finding_set_figure(finding, "delay_s", result.delay);
 }
 
@@ -48,15 +52,20 @@ static void find_missed_incidents(const PolicyReview *review)
     const PolicySearch *search = review->search;
     for (guint s = 0; review->choice && s < search->stresses->len; s++) {
         const Stress *stress = search->stresses->pdata[s];
-        const ReplayResult *result = policy_search_changes(search) ? &g_array_index(search->choice_results, ReplayResult, s) : &stress->today;
+        const ReplayResult *result = policy_search_changes(search)
+                                         ? &g_array_index(search->choice_results, ReplayResult, s)
+                                         : &stress->today;
         if (stress->kind != STRESS_INCIDENT || result->holds) {
             continue;
         }
         Finding *finding = findings_add(review->findings, KIND_MISSES_IN_INCIDENT, FINDING_PROBLEM,
-                                        "In %s, a record waits up to %s", stress->brief.event.name, amount_duration(result->delay).text);
-        say(finding->evidence, "Waits are over the target for %s.", amount_duration(result->seconds_over).text);
-        say(finding->remedy, "No scaler shortens an outage, or the session.timeout.ms for which a dead pod's "
-                             "partitions go unread. A higher minReplicaCount clears the backlog sooner.");
+                                        "In %s, a record waits up to %s", stress->brief.event.name,
+                                        amount_duration(result->delay).text);
+        say(finding->evidence, "Waits are over the target for %s.",
+            amount_duration(result->seconds_over).text);
+        say(finding->remedy,
+            "No scaler shortens an outage, or the session.timeout.ms for which a dead pod's "
+            "partitions go unread. A higher minReplicaCount clears the backlog sooner.");
         finding_set_name(finding, "event", stress->brief.event.name);
         finding_set_figure(finding, "delay_s", result->delay);
     }
@@ -74,10 +83,12 @@ static double most_pods_asked(const PolicyReview *review, const TrafficSurvey *s
     return is_capped ? fmin(policy->max, partitions) : policy->max;
 }
 
-static const Trigger *trigger_that_asks_most(const ScalerPolicy *policy, double lag, double rate, double *most)
+static const Trigger *trigger_that_asks_most(const ScalerPolicy *policy, double lag, double rate,
+                                             double *most)
 {
     const Trigger *found = NULL;
-    for (const Trigger *trigger = policy->triggers; trigger < policy->triggers + policy->trigger_count; trigger++) {
+    for (const Trigger *trigger = policy->triggers;
+         trigger < policy->triggers + policy->trigger_count; trigger++) {
         double pods = trigger->kind == TRIGGER_CRON ? trigger->threshold
                       : trigger_reads_lag(trigger)  ? lag / trigger->threshold
                                                     : rate * trigger->period / trigger->threshold;
@@ -87,7 +98,8 @@ static const Trigger *trigger_that_asks_most(const ScalerPolicy *policy, double 
     return found;
 }
 
-static void explain_maximum(const PolicyReview *review, const TrafficSurvey *survey, Finding *finding)
+static void explain_maximum(const PolicyReview *review, const TrafficSurvey *survey,
+                            Finding *finding)
 {
     const Settings *settings = review->replay->setup.settings;
     double rate = survey->average * survey->per_pod;
@@ -97,14 +109,20 @@ static void explain_maximum(const PolicyReview *review, const TrafficSurvey *sur
     if (trigger_reads_lag(trigger)) {
         say(finding->evidence,
             " Lag counts from the last commit, so at the average of %s records a second a group "
-            "that keeps up still shows about %s. A threshold of %.0f turns that into %s, and more pods do not lessen it.",
-            amount_plain(round(rate)).text, amount_plain(round(lag)).text, trigger->threshold, amount_of(ceil(pods), "pod").text);
-        say(finding->remedy, "Raise the threshold above %s, which is the lag that one busy pod shows%s.",
-            amount_plain(round(steady_lag(settings, survey->per_pod))).text, settings->auto_commit ? ", or commit more often" : "");
+            "that keeps up still shows about %s. A threshold of %.0f turns that into %s, and more "
+            "pods do not lessen it.",
+            amount_plain(round(rate)).text, amount_plain(round(lag)).text, trigger->threshold,
+            amount_of(ceil(pods), "pod").text);
+        say(finding->remedy,
+            "Raise the threshold above %s, which is the lag that one busy pod shows%s.",
+            amount_plain(round(steady_lag(settings, survey->per_pod))).text,
+            settings->auto_commit ? ", or commit more often" : "");
         finding_set_figure(finding, "steady_lag", lag);
     } else {
-        say(finding->evidence, " Its %s trigger, at %g, asks for that many.", trigger->type, trigger->threshold);
-        say(finding->remedy, "Check that figure against what one pod can do: %s records a second.", amount_plain(round(survey->per_pod)).text);
+        say(finding->evidence, " Its %s trigger, at %g, asks for that many.", trigger->type,
+            trigger->threshold);
+        say(finding->remedy, "Check that figure against what one pod can do: %s records a second.",
+            amount_plain(round(survey->per_pod)).text);
     }
 }
 
@@ -117,12 +135,15 @@ static void find_always_at_maximum(const PolicyReview *review)
     TrafficSurvey survey = replay_case_survey(review->replay);
     double most = most_pods_asked(review, &survey);
     double mean = today->whole.pod_hours / replay_case_hours(review->replay);
-    if (mean < NEARLY_ALWAYS * most || today->policy.min >= NEARLY_ALWAYS * most || survey.average > NEARLY_ALWAYS * NEARLY_ALWAYS * most) {
+    if (mean < NEARLY_ALWAYS * most || today->policy.min >= NEARLY_ALWAYS * most ||
+        survey.average > NEARLY_ALWAYS * NEARLY_ALWAYS * most) {
         return;
     }
-    Finding *finding = findings_add(review->findings, KIND_ALWAYS_AT_MAXIMUM, FINDING_PROBLEM,
-                                    "Today's scaler sits at its maximum of %s", amount_of(most, "pod").text);
-    say(finding->evidence, "It averages %.1f pods, where the traffic would fill %.1f.", mean, survey.average);
+    Finding *finding =
+        findings_add(review->findings, KIND_ALWAYS_AT_MAXIMUM, FINDING_PROBLEM,
+                     "Today's scaler sits at its maximum of %s", amount_of(most, "pod").text);
+    say(finding->evidence, "It averages %.1f pods, where the traffic would fill %.1f.", mean,
+        survey.average);
     explain_maximum(review, &survey, finding);
     finding_set_figure(finding, "mean_pods", mean);
     finding_set_figure(finding, "most_pods", most);
@@ -146,7 +167,8 @@ static void find_flapping(const PolicyReview *review)
         say(finding->remedy, "Follow the advice: the number then changes %.0f times.",
             choice->whole.scalings);
     } else if (choice) {
-        say(finding->remedy, "No calmer policy that was tried is as safe and nearly as cheap. To be rid of it, raise minReplicaCount.");
+        say(finding->remedy, "No calmer policy that was tried is as safe and nearly as cheap. To "
+                             "be rid of it, raise minReplicaCount.");
     } else {
         say(finding->remedy, "Give delay_target_s a value that can be met, and the search will "
                              "look for a calmer policy.");
@@ -164,9 +186,9 @@ static void find_static_scale_down(const PolicyReview *review)
         return;
     }
     dynamic.setup.is_static = false;
-    double wait = policy_try(&dynamic, today, seeds_in_full(SEEDS_CONFIRMING, today->whole.seeds)).delay;
-    if (isinf(today->whole.delay) ||
-        !pause_is_clearly_less(wait, today->whole.delay)) {
+    double wait =
+        policy_try(&dynamic, today, seeds_in_full(SEEDS_CONFIRMING, today->whole.seeds)).delay;
+    if (isinf(today->whole.delay) || !pause_is_clearly_less(wait, today->whole.delay)) {
         return;
     }
     Finding *finding = findings_add(review->findings, KIND_STATIC_SCALE_DOWN, FINDING_NOTE,
@@ -175,8 +197,7 @@ static void find_static_scale_down(const PolicyReview *review)
         "A static member that is stopped stays in the group until its session ends, and nobody "
         "reads its partitions. With dynamic members, today's scaler would keep waits to %s, not "
         "%s.",
-        amount_duration(wait).text,
-        amount_duration(today->whole.delay).text);
+        amount_duration(wait).text, amount_duration(today->whole.delay).text);
     say(finding->remedy, "Remove group.instance.id, and replay with membership: dynamic.");
     finding_set_figure(finding, "dynamic_delay_s", wait);
 }

@@ -4,8 +4,8 @@
 
 #include "sizing/trial.h"
 
-/* YAML with one shape, count, assignor and traffic scale, on the seeds that confirmed them. `before`
- * is the shape as the config has it. */
+/* YAML with one shape, count, assignor and traffic scale, on the seeds that confirmed them.
+ * `before` is the shape as the config has it. */
 char *advice_config_write(const TrialRunner *runner, const Setup *setup, const Shape *before);
 
 #endif

@@ -86,9 +86,10 @@ SwitchWay deploys_switch_way(const Client *client, const char *in_use, const cha
 static void add_plug_in(GArray *steps, const Descriptor *choice)
 {
     bool wants_loads = choice->traits & TRAIT_WANTS_LOADS;
-    steps_add(steps, "plug-in", wants_loads ? "assignbench.loads.file=/etc/kafka/loads.csv" : NULL,
-              "Put assignbench's plug-in jar on the consumers' class path; see docs/assignors.md.%s",
-              wants_loads ? " Give each pod this shape's loads-*.csv from the results." : "");
+    steps_add(
+        steps, "plug-in", wants_loads ? "assignbench.loads.file=/etc/kafka/loads.csv" : NULL,
+        "Put assignbench's plug-in jar on the consumers' class path; see docs/assignors.md.%s",
+        wants_loads ? " Give each pod this shape's loads-*.csv from the results." : "");
 }
 
 static void say_kip848(GString *text, const Client *client, const Descriptor *from,
