@@ -17,6 +17,13 @@ KIND(KIND_RUNTIME, "runtime", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "How long an assignment takes in the largest group; a problem from 1 s.")
 KIND(KIND_CHANGE_SETUP, "change-setup", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "Another assignor, membership or set of settings pauses clearly less.")
+KIND(KIND_END_STORM, "end-storm", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
+     "An event evicts members or pauses the group for long, and this is the smallest change that "
+     "ends that.")
+KIND(KIND_EASE_STORM, "ease-storm", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
+     "The same, but the best change that was found only lessens it.")
+KIND(KIND_STORM_REMAINS, "storm-remains", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
+     "The same, but no change that was tried clearly helps.")
 KIND(KIND_KEEP_SETUP, "keep-setup", SHOWN_AS_VERDICT, GIVEN_BY_RUN,
      "No other setup pauses clearly less than today's.")
 KIND(KIND_ONLY_SETUP, "only-setup", SHOWN_AS_VERDICT, GIVEN_BY_RUN,

@@ -23,9 +23,11 @@ static bool store(const char *folder, const char *name, const GPtrArray *advices
 bool stage_advise(const Config *config, const SweepOptions *options, const char *folder,
                   GError **error)
 {
-    g_autoptr(GPtrArray) advices = advise(config, options);
+    g_auto(DeployAdvices) deploys = advise_deploys(config, options);
+    g_autoptr(GPtrArray) advices = advise(config, &deploys, options);
     g_autoptr(GPtrArray) policies = autoscaling_advise(config, options);
-    return store(folder, ADVICE_NAME, advices, advices_to_json, error) &&
+    return store(folder, DEPLOYS_NAME, deploys.advices, deploy_advices_to_json, error) &&
+           store(folder, ADVICE_NAME, advices, advices_to_json, error) &&
            store(folder, AUTOSCALING_NAME, policies, policy_advices_to_json, error);
 }
 
@@ -56,10 +58,11 @@ bool stage_review_and_report(const char *folder, OutputFolder *output, const Rep
                                        : NULL;
     g_autoptr(GPtrArray) timelines = advices ? timelines_read(folder, error) : NULL;
     g_autoptr(GPtrArray) policies = timelines ? policy_advices_read(folder, error) : NULL;
-    if (!policies) {
+    g_autoptr(GPtrArray) deploys = policies ? deploy_advices_read(folder, error) : NULL;
+    if (!deploys) {
         return false;
     }
-    g_autoptr(Review) review = review_new(table, manifest, advices, policies);
+    g_autoptr(Review) review = review_new(table, manifest, advices, policies, deploys);
     return report_write(&(ReviewedSweep){folder, review, capacity, timelines}, output, options, out,
                         error);
 }

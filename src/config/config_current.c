@@ -77,7 +77,7 @@ static bool read_membership(const Node *map, Config *config, Current *current, G
         return false;
     }
     current->is_static = chosen == 1;
-    if (current->is_static && !config->client->has_static_members) {
+    if (current->is_static && !config->client->select_static) {
         return node_fail(map, error, "%s has no static membership", config->client->name);
     }
     if (axis->len == 0 || !memchr(axis->data, current->is_static, axis->len)) {

@@ -11,6 +11,7 @@
 #include "config/yaml/document.h"
 #include "config/yaml/values.h"
 #include "io/files.h"
+#include "io/words.h"
 #include "sim/events/event_name.h"
 
 #define MAX_SEED 999999999999999
@@ -131,8 +132,7 @@ static bool read_memberships(const Node *node, Config *config, GError **error)
 {
     GArray *memberships = config->memberships;
     return value_each(node, read_membership, memberships, error) &&
-           (config->client->has_static_members ||
-            !memchr(memberships->data, true, memberships->len) ||
+           (config->client->select_static || !memchr(memberships->data, true, memberships->len) ||
             node_fail(node, error, "%s has no static membership", config->client->name));
 }
 
@@ -416,6 +416,24 @@ static bool has_groups(const Config *config, Sources sources)
     return false;
 }
 
+/* A file of settings may say how many consumers a pod runs, which is one figure for the whole
+ * group. */
+static void take_threads(Config *config, Sources sources)
+{
+    bool is_given = find_given(sources, "concurrency") || find_override(sources, "concurrency");
+    for (guint i = 0; i < config->settings->len; i++) {
+        int32_t threads = g_array_index(config->settings, Settings, i).threads;
+        if (threads > 0 && is_given && threads != config->concurrency) {
+            words_add(config->notes,
+                      "the concurrency is %d, so a file's %d threads in a pod are not used",
+                      config->concurrency, threads);
+        } else if (threads > 0) {
+            config->concurrency = threads;
+            is_given = true;
+        }
+    }
+}
+
 /* A group has its shape already. The whole config may leave the counts to its groups. */
 static bool read_axes(Config *config, Sources sources, GError **error)
 {
@@ -437,7 +455,11 @@ static bool read_axes(Config *config, Sources sources, GError **error)
     if (config->assignors->len == 0) {
         add_default_assignors(config, sources.shape != NULL);
     }
-    return read_current(config, sources, error) && check_usable(config, sources.root, error);
+    if (!read_current(config, sources, error)) {
+        return false;
+    }
+    take_threads(config, sources);
+    return check_usable(config, sources.root, error);
 }
 
 /* Only the clock can tell how long records wait in an event, or how a group recovers from an
@@ -493,6 +515,19 @@ static ShapeDefaults shape_defaults(const Config *config)
         .is_replayed = config_replay(config) != NULL};
 }
 
+static void note_usual_deploy(Config *config)
+{
+    for (guint e = config->events->len; e-- > 0;) {
+        const Event *event = &g_array_index(config->events, Event, e);
+        for (guint s = 0;
+             event_is_deploy(event) && !event_has(event, EVENT_SWITCH) && s < config->settings->len;
+             s++) {
+            g_array_index(config->settings, Settings, s).deploy =
+                &event_named(event->name)->phases[event->phase_count - 1];
+        }
+    }
+}
+
 static bool finish(Config *config, const Node *root, GError **error)
 {
     bool needs_clock = asks_for_clock(config);
@@ -501,6 +536,7 @@ static bool finish(Config *config, const Node *root, GError **error)
         if (needs_clock) {
             turn_on_clock(group);
         }
+        note_usual_deploy(group);
         if (!config_finish_shapes(root, group->shapes, shape_defaults(group), error) ||
             !config_check(group, root, error)) {
             return false;
@@ -512,6 +548,7 @@ static bool finish(Config *config, const Node *root, GError **error)
     if (needs_clock) {
         turn_on_clock(config);
     }
+    note_usual_deploy(config);
     config_join_groups(config);
     return config_check(config, root, error);
 }

@@ -6,21 +6,13 @@
 #include "config/settings/settings_file.h"
 #include "config/settings/spellings.h"
 #include "config/yaml/values.h"
+#include "io/words.h"
 
 enum {
     MAX_VARIANTS = 1000,
 };
 
 static const char SCALER[] = "scaler";
-
-static const SettingType *find_type(const char *key)
-{
-    const SettingType *type = SETTING_TYPES;
-    while (type->key && strcmp(type->key, key) != 0) {
-        type++;
-    }
-    return type->key ? type : NULL;
-}
 
 static bool fail_unknown(const Node *node, const char *key, GError **error)
 {
@@ -38,7 +30,7 @@ static bool read_setting(const Node *node, Settings *settings, GError **error)
     if (g_str_equal(node->key, SCALER)) {
         return config_read_scaler(node, settings, error);
     }
-    const SettingType *type = find_type(node->key);
+    const SettingType *type = setting_named(node->key);
     if (!type) {
         Node place = *node;
         place.key = NULL;
@@ -130,6 +122,12 @@ bool config_read_named_settings(const Node *node, const char *name, Config *conf
     if (!all_default && !read_layers(node, &(SettingsReading){&settings, config->notes}, error)) {
         return false;
     }
+    if (settings_fit_client(&settings)) {
+        words_add(
+            config->notes,
+            "%s refuses a session longer than max.poll.interval.ms, so that was raised to match",
+            config->client->name);
+    }
     g_array_append_val(config->settings, settings);
     return check_order(node, &settings, error);
 }
@@ -139,7 +137,7 @@ static bool is_setting(const Node *entry)
 {
     bool is_number =
         g_ascii_isdigit(*entry->text) && !g_regex_match_simple("\\.[a-z]+$", entry->text, 0, 0);
-    return find_type(entry->key) || g_str_equal(entry->key, SCALER) || is_number;
+    return setting_named(entry->key) || g_str_equal(entry->key, SCALER) || is_number;
 }
 
 bool config_read_settings(const Node *node, Config *config, GError **error)

@@ -42,7 +42,7 @@ static int line_at(const char *text, const char *position)
     return line;
 }
 
-char *file_read_text(const char *path, size_t limit, GError **error)
+static char *read_text(const char *path, size_t limit, bool replaces, GError **error)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     if (!read_bytes(path, limit, bytes, error)) {
@@ -50,6 +50,9 @@ char *file_read_text(const char *path, size_t limit, GError **error)
     }
     bool utf16 =
         g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff");
+    if (replaces && !utf16) {
+        return g_utf8_make_valid(bytes->str + text_bom_length(bytes->str, bytes->len), -1);
+    }
     gsize read = 0;
     gsize written = 0;
     g_autofree char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8",
@@ -61,6 +64,16 @@ char *file_read_text(const char *path, size_t limit, GError **error)
         return NULL;
     }
     return g_strdup(text + text_bom_length(text, written));
+}
+
+char *file_read_text(const char *path, size_t limit, GError **error)
+{
+    return read_text(path, limit, false, error);
+}
+
+char *file_read_any_text(const char *path, size_t limit, GError **error)
+{
+    return read_text(path, limit, true, error);
 }
 
 char *file_digest(const char *path, GError **error)

@@ -10,6 +10,9 @@
  * NULL, with FAULT_INPUT, if it is unreadable, is not text or has more than `limit` bytes. */
 char *file_read_text(const char *path, size_t limit, GError **error);
 
+/* The same, but bytes that are not UTF-8 are replaced. It suits a file whose keys are all ASCII. */
+char *file_read_any_text(const char *path, size_t limit, GError **error);
+
 /* SHA-256, in hexadecimal. NULL, with FAULT_INPUT, if the file is unreadable. */
 char *file_digest(const char *path, GError **error);
 

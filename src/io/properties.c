@@ -1,5 +1,6 @@
 #include "io/properties.h"
 
+#include <jansson.h>
 #include <string.h>
 
 static void property_clear(void *property)
@@ -37,11 +38,33 @@ static char *take_line(char ***at)
     return g_string_free(line, FALSE);
 }
 
+static gboolean append_unescaped(const GMatchInfo *match, GString *result, G_GNUC_UNUSED void *data)
+{
+    g_autofree char *escape = g_match_info_fetch(match, 0);
+    if (escape[1] != 'u' && !strchr("tnrf", escape[1])) {
+        g_string_append(result, escape + 1);
+        return FALSE;
+    }
+    /* JSON has the rest of Java's escapes, with its pairs of surrogates. */
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", escape);
+    json_auto_t *text = json_loads(quoted, JSON_DECODE_ANY, NULL);
+    g_string_append(result, text ? json_string_value(text) : escape);
+    return FALSE;
+}
+
+static char *fetch_unescaped(const GMatchInfo *match, int group, const GRegex *escape)
+{
+    g_autofree char *text = g_match_info_fetch(match, group);
+    return g_regex_replace_eval(escape, text, -1, 0, 0, append_unescaped, NULL, NULL);
+}
+
 GArray *properties_parse(const char *text)
 {
     GArray *properties = properties_new();
     g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
-    g_autoptr(GRegex) entry = g_regex_new("^([^\\s=:]+)(?:\\s*[=:]\\s*|\\s+)(.*)$", 0, 0, NULL);
+    g_autoptr(GRegex) entry =
+        g_regex_new("^((?:[^\\s=:\\\\]++|\\\\.)++)(?:\\s*[=:]\\s*|\\s+)(.*)$", 0, 0, NULL);
+    g_autoptr(GRegex) escape = g_regex_new("(\\\\u[[:xdigit:]]{4})+|\\\\.", 0, 0, NULL);
     for (char **at = lines; *at;) {
         int number = (int)(at - lines) + 1;
         g_autofree char *line = take_line(&at);
@@ -50,8 +73,8 @@ GArray *properties_parse(const char *text)
             continue;
         }
         if (g_regex_match(entry, line, 0, &match)) {
-            g_autofree char *name = g_match_info_fetch(match, 1);
-            g_autofree char *value = g_match_info_fetch(match, 2);
+            g_autofree char *name = fetch_unescaped(match, 1, escape);
+            g_autofree char *value = fetch_unescaped(match, 2, escape);
             properties_add(properties, number, name, value);
         } else {
             properties_add(properties, number, "", line);

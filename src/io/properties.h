@@ -8,7 +8,7 @@
 typedef struct {
     int line;
     char *name;
-    char *value; /* With its backslash escapes still in it. It may be a secret. */
+    char *value; /* Java's escapes have been read. It may be a secret. */
 } Property;
 
 /* An empty array that owns its Properties, and a way to append a copy of one. */

@@ -5,6 +5,10 @@
 #include "assignors/registry.h"
 
 enum {
+    USUAL_METADATA_AGE_S = 300,
+};
+
+enum {
     LIKE_RANGE = TRAIT_COPARTITIONS | TRAIT_SPREADS_TOPICS,
     LIKE_ROUNDROBIN = TRAIT_SPREADS_TOPICS | TRAIT_EVENS_TOTALS,
     LIKE_STICKY = TRAIT_EVENS_TOTALS | TRAIT_KEEPS_CLAIMS,
@@ -14,11 +18,34 @@ enum {
     .select_before = "partition.assignment.strategy=", .select_between = ",", .select_after = "",  \
     .select_uniform = "group.protocol=consumer\ngroup.remote.assignor=uniform",                    \
     .select_server_range = "group.protocol=consumer\ngroup.remote.assignor=range",                 \
-    .select_static = "group.instance.id=${POD_NAME}"
+    .where = "in the consumer's properties"
+
+#define PROPERTY(key)                                                                              \
+    {                                                                                              \
+        key, key "=#"                                                                              \
+    }
+#define COMMON_PROPERTIES                                                                          \
+    PROPERTY("session.timeout.ms"), PROPERTY("heartbeat.interval.ms"),                             \
+        PROPERTY("max.poll.interval.ms"), PROPERTY("auto.commit.interval.ms")
 
 #define SELECTS_BY_PYTHON_ARGUMENT                                                                 \
     .select_before = "partition_assignment_strategy=[", .select_between = ", ",                    \
-    .select_after = "]", .select_static = "group_instance_id=pod_name"
+    .select_after = "],", .select_static = "group_instance_id=os.environ[\"HOSTNAME\"],",          \
+    .where = "among the consumer's arguments"
+
+#define PYTHON_OPTIONS                                                                             \
+    {"session.timeout.ms", "session_timeout_ms=#,"},                                               \
+        {"heartbeat.interval.ms", "heartbeat_interval_ms=#,"},                                     \
+        {"max.poll.interval.ms", "max_poll_interval_ms=#,"},                                       \
+        {"max.poll.records", "max_poll_records=#,"},                                               \
+        {"auto.commit.interval.ms", "auto_commit_interval_ms=#,"},                                 \
+    {                                                                                              \
+        "metadata.max.age.ms", "metadata_max_age_ms=#,"                                            \
+    }
+
+#define GO_MS "# * time.Millisecond"
+#define SARAMA_WAITS                                                                               \
+    "config.Net.ReadTimeout = max(config.Net.ReadTimeout, (# + 5000) * time.Millisecond)"
 
 /* Each row is true of the release that the client's adapter builds by default. */
 const Client CLIENTS[] = {
@@ -29,10 +56,11 @@ const Client CLIENTS[] = {
         .adapter = "kafka",
         .toolchain = "JDK 17 or later and Maven",
         .id_pattern = "^consumer-(.+-)?\\d+(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})?$",
+        .options = {COMMON_PROPERTIES, PROPERTY("max.poll.records"),
+                    PROPERTY("metadata.max.age.ms")},
         .default_assignors = "range+cooperative-sticky",
+        .select_static = "props.put(\"group.instance.id\", System.getenv(\"HOSTNAME\"));",
         SELECTS_BY_PROPERTIES,
-        .has_static_members = true,
-        .has_max_poll_records = true,
         .has_max_poll_interval = true,
     },
     {
@@ -55,11 +83,17 @@ const Client CLIENTS[] = {
                  .same_owners = true},
                 {.name = "cooperative-sticky",
                  .spelling = "cooperative-sticky",
-                 .traits = LIKE_STICKY | TRAIT_USES_RACKS},
+                 .traits = LIKE_STICKY | TRAIT_USES_RACKS,
+                 .blocks_kip848 = true},
             },
+        /* Its own metadata.max.age.ms only says when its cache expires. */
+        .options = {COMMON_PROPERTIES,
+                    {"metadata.max.age.ms", "topic.metadata.refresh.interval.ms=#"}},
         .default_assignors = "range+roundrobin",
         SELECTS_BY_PROPERTIES,
-        .has_static_members = true,
+        .select_static =
+            "rd_kafka_conf_set(conf, \"group.instance.id\", getenv(\"HOSTNAME\"), NULL, 0);",
+        .session_within_poll_interval = true,
         .has_max_poll_interval = true,
         .refuses_mixed_lists = true,
     },
@@ -95,8 +129,18 @@ const Client CLIENTS[] = {
             "config.Consumer.Group.Rebalance.GroupStrategies = []sarama.BalanceStrategy{",
         .select_between = ", ",
         .select_after = "}",
-        .select_static = "config.Consumer.Group.InstanceId = podName",
-        .has_static_members = true,
+        .select_static = "config.Consumer.Group.InstanceId = os.Getenv(\"HOSTNAME\")",
+        /* A join can take as long as either timeout, and must not run into that of the connection.
+         */
+        .options = {{"session.timeout.ms",
+                     "config.Consumer.Group.Session.Timeout = " GO_MS "\n" SARAMA_WAITS},
+                    {"heartbeat.interval.ms", "config.Consumer.Group.Heartbeat.Interval = " GO_MS},
+                    {"max.poll.interval.ms",
+                     "config.Consumer.Group.Rebalance.Timeout = " GO_MS "\n" SARAMA_WAITS},
+                    {"auto.commit.interval.ms",
+                     "config.Consumer.Offsets.AutoCommit.Interval = " GO_MS},
+                    {"metadata.max.age.ms", "config.Metadata.RefreshFrequency = " GO_MS}},
+        .where = "after sarama.NewConfig()",
     },
     {
         .name = "franz-go",
@@ -123,11 +167,18 @@ const Client CLIENTS[] = {
         .default_assignors = "cooperative-sticky",
         .select_before = "kgo.Balancers(",
         .select_between = ", ",
-        .select_after = ")",
-        .select_uniform = "kgo.ServerSideBalancer(), kgo.Balancers(kgo.StickyBalancer())",
-        .select_server_range = "kgo.ServerSideBalancer(), kgo.Balancers(kgo.RangeBalancer())",
-        .select_static = "kgo.InstanceID(podName)",
-        .has_static_members = true,
+        .select_after = "),",
+        .select_uniform = "kgo.ServerSideBalancer(), kgo.Balancers(kgo.StickyBalancer()),",
+        .select_server_range = "kgo.ServerSideBalancer(), kgo.Balancers(kgo.RangeBalancer()),",
+        .select_static = "kgo.InstanceID(os.Getenv(\"HOSTNAME\")),",
+        .options = {{"session.timeout.ms", "kgo.SessionTimeout(" GO_MS "),"},
+                    {"heartbeat.interval.ms", "kgo.HeartbeatInterval(" GO_MS "),"},
+                    {"max.poll.interval.ms", "kgo.RebalanceTimeout(" GO_MS "),"},
+                    {"auto.commit.interval.ms", "kgo.AutoCommitInterval(" GO_MS "),"},
+                    {"metadata.max.age.ms",
+                     "kgo.MetadataMaxAge(" GO_MS
+                     "),\nkgo.MetadataMinAge(min(5000, #) * time.Millisecond),"}},
+        .where = "among the options of kgo.NewClient",
     },
     {
         .name = "kafka-go",
@@ -151,7 +202,15 @@ const Client CLIENTS[] = {
         .default_assignors = "range+roundrobin",
         .select_before = "GroupBalancers: []kafka.GroupBalancer{",
         .select_between = ", ",
-        .select_after = "}",
+        .select_after = "},",
+        .options = {{"session.timeout.ms", "SessionTimeout: " GO_MS ","},
+                    {"heartbeat.interval.ms", "HeartbeatInterval: " GO_MS ","},
+                    {"max.poll.interval.ms", "RebalanceTimeout: " GO_MS ","},
+                    {"auto.commit.interval.ms", "CommitInterval: " GO_MS ","},
+                    {"metadata.max.age.ms",
+                     "WatchPartitionChanges: true,\nPartitionWatchInterval: " GO_MS ","}},
+        .where = "in the ReaderConfig",
+        .growth = GROWTH_NOTICED_IF_ASKED,
     },
     {
         .name = "kafka-python",
@@ -174,8 +233,8 @@ const Client CLIENTS[] = {
             },
         .default_assignors = "range+roundrobin",
         SELECTS_BY_PYTHON_ARGUMENT,
-        .has_static_members = true,
-        .has_max_poll_records = true,
+        .options = {PYTHON_OPTIONS},
+        .refuses_mixed_lists = true,
         .has_max_poll_interval = true,
     },
     {
@@ -200,12 +259,12 @@ const Client CLIENTS[] = {
         .defaults = {{"session.timeout.ms", 10000}},
         .default_assignors = "roundrobin",
         SELECTS_BY_PYTHON_ARGUMENT,
-        .has_static_members = true,
-        .has_max_poll_records = true,
+        .options = {PYTHON_OPTIONS},
         .has_max_poll_interval = true,
     },
     {
         .name = "kafkajs",
+        .stepping = STEPS_AS_KAFKAJS,
         .adapter = "kafkajs",
         .toolchain = "Node.js and npm",
         .id_pattern = "^kafkajs\\b",
@@ -221,7 +280,12 @@ const Client CLIENTS[] = {
         .default_assignors = "roundrobin",
         .select_before = "partitionAssigners: [",
         .select_between = ", ",
-        .select_after = "]",
+        .select_after = "],",
+        .options = {{"session.timeout.ms", "sessionTimeout: #,"},
+                    {"heartbeat.interval.ms", "heartbeatInterval: #,"},
+                    {"max.poll.interval.ms", "rebalanceTimeout: #,"}},
+        .where = "in the options of kafka.consumer()",
+        .growth = GROWTH_NEEDS_REBALANCE,
     },
     {0},
 };
@@ -254,4 +318,33 @@ const ClientAssignor *client_assignor_named(const Client *client, const char *na
         }
     }
     return NULL;
+}
+static const ClientOption *find_option(const Client *client, const char *key)
+{
+    const ClientOption *option = client->options;
+    while (option->key && !g_str_equal(option->key, key)) {
+        option++;
+    }
+    return option;
+}
+
+bool client_has_option(const Client *client, const char *key)
+{
+    return find_option(client, key)->key != NULL;
+}
+
+char *client_option_lines(const Client *client, const char *key, const char *value)
+{
+    if (!client_has_option(client, key)) {
+        return NULL;
+    }
+    GString *lines = g_string_new(find_option(client, key)->lines);
+    g_string_replace(lines, "#", value, 0);
+    return g_string_free(lines, FALSE);
+}
+
+bool client_notices_partitions(const Client *client, double metadata_max_age)
+{
+    return client->growth == GROWTH_NOTICED ||
+           (client->growth == GROWTH_NOTICED_IF_ASKED && metadata_max_age < USUAL_METADATA_AGE_S);
 }

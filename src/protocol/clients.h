@@ -7,6 +7,7 @@
 enum {
     MAX_CLIENT_ASSIGNORS = 4,
     MAX_CLIENT_DEFAULTS = 5,
+    MAX_CLIENT_OPTIONS = 6,
 };
 
 /* One of the classic protocol's assignors, as a client implements it. */
@@ -17,6 +18,7 @@ typedef struct {
     /* Whether the built-in of this name chooses the same owners, as bench/check-stand-ins shows. */
     bool same_owners;
     bool ignores_instances; /* With same_owners: it orders static members by member id too. */
+    bool blocks_kip848;     /* Its assignments carry user data, which a broker will not convert. */
     void (*variant)(AbCall *call, void *context); /* If set, it runs in that built-in's place. */
 } ClientAssignor;
 
@@ -26,6 +28,19 @@ typedef struct {
     double value;
 } ClientDefault;
 
+/* How a client is given one of the Java client's settings. */
+typedef struct {
+    const char *key;
+    const char *lines; /* Each # stands for the value. */
+} ClientOption;
+
+/* How a running group comes to read a topic's new partitions. */
+typedef enum {
+    GROWTH_NOTICED,
+    GROWTH_NOTICED_IF_ASKED, /* Only with its option for metadata.max.age.ms. */
+    GROWTH_NEEDS_REBALANCE,
+} GrowthNotice;
+
 /* Whose way of stepping through a rebalance the clock gives a client. */
 typedef enum {
     STEPS_UNKNOWN, /* Not modelled; it gets the Java client's. */
@@ -33,6 +48,7 @@ typedef enum {
     STEPS_AS_LIBRDKAFKA,
     STEPS_AS_SARAMA,
     STEPS_AS_FRANZ_GO,
+    STEPS_AS_KAFKAJS,
 } Stepping;
 
 typedef struct {
@@ -44,6 +60,8 @@ typedef struct {
     /* Both lists end with a NULL name or key. Java's are empty: its assignors are the built-ins. */
     ClientAssignor assignors[MAX_CLIENT_ASSIGNORS + 1];
     ClientDefault defaults[MAX_CLIENT_DEFAULTS + 1];
+    ClientOption options[MAX_CLIENT_OPTIONS + 1]; /* All that it has, ending in a NULL key. */
+    const char *where;             /* Where its lines are pasted: "in the ReaderConfig". */
     const char *default_assignors; /* As a config writes a list. */
 
     /* The configuration that selects classic assignors is their spellings, joined, between these.
@@ -55,12 +73,14 @@ typedef struct {
      * NULL if the client cannot speak KIP-848. */
     const char *select_uniform;
     const char *select_server_range;
-    const char *select_static; /* The one that gives a member its instance id, or NULL. */
+    /* The code that gives a member its pod's name as an instance id; NULL without static members.
+     * No client expands a variable in its properties. */
+    const char *select_static;
 
     Stepping stepping;
     bool checked_on_broker; /* Its steps on the clock; see bench/RESULTS.md. */
-    bool has_static_members;
-    bool has_max_poll_records;
+    GrowthNotice growth;
+    bool session_within_poll_interval; /* It refuses to start with a longer session. */
     /* Without it, a slow member leaves only when a rebalance times out waiting for it, and the
      * default under max.poll.interval.ms is that timeout. */
     bool has_max_poll_interval;
@@ -79,6 +99,15 @@ extern const Client CLIENTS[];
  * id, which starts with one. */
 const Client *client_named(const char *name);
 const Client *client_of_id(const char *id);
+
+/* Whether it has an option for that key of the Java client's. */
+bool client_has_option(const Client *client, const char *key);
+
+/* The lines that give such an option a value; NULL if it has none. */
+char *client_option_lines(const Client *client, const char *key, const char *value);
+
+/* Whether a running group notices new partitions, with that metadata.max.age.ms in seconds. */
+bool client_notices_partitions(const Client *client, double metadata_max_age);
 
 /* NULL if the client lacks it. */
 const ClientAssignor *client_assignor_named(const Client *client, const char *name);

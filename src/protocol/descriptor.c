@@ -372,3 +372,10 @@ const char **built_in_names(void)
     g_ptr_array_add(names, NULL);
     return (const char **)g_ptr_array_free(names, FALSE);
 }
+bool descriptor_blocks_kip848(const Descriptor *descriptor)
+{
+    const Descriptor *first = descriptor->strategies[0];
+    const ClientAssignor *row =
+        first->client ? client_assignor_named(first->client, first->requested) : NULL;
+    return row && row->blocks_kip848;
+}

@@ -65,4 +65,7 @@ const Descriptor *descriptor_from_json(const json_t *object);
 /* The built-in assignors' names, ending in NULL. Only the array is to be freed. */
 const char **built_in_names(void);
 
+/* Whether a broker refuses to move a running group that uses it to KIP-848 (KAFKA-18134). */
+bool descriptor_blocks_kip848(const Descriptor *descriptor);
+
 #endif

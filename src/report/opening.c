@@ -6,6 +6,8 @@
 #include "io/text.h"
 #include "report/autoscaling/policy_report.h"
 #include "report/capacity/advice_view.h"
+#include "report/capacity/planning_charts.h"
+#include "report/deploy/storm_chart.h"
 #include "report/page/answer.h"
 #include "report/sweep/best_by_size_table.h"
 #include "report/sweep/row_charts.h"
@@ -58,7 +60,14 @@ static Chart *scorecard_chart(const Report *report, const ShapeReview *shape)
 static void write_with_evidence(const Report *report, const ShapeReview *shape, AnswerView view)
 {
     g_autoptr(Chart) chart = report->charts ? scorecard_chart(report, shape) : NULL;
-    if (chart) {
+    g_autoptr(Chart) storm =
+        report->charts && shape_has_storm(shape) ? storm_chart(shape->deploy) : NULL;
+    view.config_path = shape_has_storm(shape) ? shape->config_path : NULL;
+    if (storm) {
+        storm->width = KEY_CHART_WIDTH;
+        view.svg_path = planning_chart_add(report, storm, shape->name, "storm");
+        view.chart_title = storm->title;
+    } else if (chart) {
         view.svg_path = chart_folder_add(report->charts, chart, shape->name, "verdict");
         view.chart_title = chart->title;
     }
@@ -73,6 +82,11 @@ static void write_with_evidence(const Report *report, const ShapeReview *shape, 
         row_charts_write_first_screen(report);
     }
     answer_write_details(report->page, &view);
+    if (storm && chart && shape->scorecard.alternatives->len > 1) {
+        page_key_figure(report->page,
+                        chart_folder_add(report->charts, chart, shape->name, "verdict"),
+                        chart->title, "");
+    }
 }
 
 static Table *verdicts_overview(const Report *report)

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "io/files.h"
 #include "io/text.h"
 #include "io/words.h"
 #include "report/autoscaling/policy_report.h"
@@ -162,9 +163,8 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
         print_path(out, folder, AUTOSCALING_NAME);
     }
     const ShapeReview *lead = report->review->lead;
-    if (lead->advice && *lead->advice->config_path) {
-        print_path(out, folder,
-                   report->review->shapes->len > 1 ? "advice/" : lead->advice->config_path);
+    if (lead->config_path) {
+        print_path(out, folder, report->review->shapes->len > 1 ? "advice/" : lead->config_path);
     }
     if (report->capacity && report->review->shapes->len > 1) {
         print_path(out, folder, FLEET_NAME);
@@ -196,6 +196,17 @@ static void print_results(FILE *out, const char *folder, const Report *report, b
     }
 }
 
+static bool write_configs(const Review *review, const char *folder, GError **error)
+{
+    bool written = policy_configs_write(review->policies, folder, error);
+    for (guint i = 0; written && i < review->shapes->len; i++) {
+        const ShapeReview *shape = review->shapes->pdata[i];
+        written = !shape->config_path ||
+                  file_write_below(folder, shape->config_path, shape_config(shape), error);
+    }
+    return written;
+}
+
 bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const ReportOptions *options,
                   FILE *out, GError **error)
 {
@@ -204,7 +215,7 @@ bool report_write(const ReviewedSweep *sweep, OutputFolder *output, const Report
     const Review *review = sweep->review;
     const CellTable *table = review->table;
     if ((sweep->capacity && !capacity_files_write(review, sweep->capacity, output->stage, error)) ||
-        !policy_configs_write(review->policies, output->stage, error)) {
+        !write_configs(review, output->stage, error)) {
         return false;
     }
     g_autoptr(ChartFolder) charts = chart_folder_new(charts_path, options->png, options->pdf);

@@ -70,6 +70,7 @@ CLOCKED(paused_partition_s)
 CLOCKED(peak_lag)
 CLOCKED(drain_s)
 CLOCKED(evictions)
+CLOCKED(session_evictions)
 CLOCKED(reprocessed)
 CLOCKED(lost_records)
 

@@ -4,17 +4,9 @@
 #include "results/manifest.h"
 #include "results/runs.h"
 
-static const char *const NAMES[] = {"manifest.json",
-                                    "runs.csv",
-                                    "summary.csv",
-                                    "capacity.csv",
-                                    "timeline.csv",
-                                    ADVICE_NAME,
-                                    AUTOSCALING_NAME,
-                                    "report.html",
-                                    CHURN_NAME,
-                                    GROWTH_NAME,
-                                    NULL};
+static const char *const NAMES[] = {"manifest.json", "runs.csv",  "summary.csv",    "capacity.csv",
+                                    "timeline.csv",  ADVICE_NAME, AUTOSCALING_NAME, DEPLOYS_NAME,
+                                    "report.html",   CHURN_NAME,  GROWTH_NAME,      NULL};
 
 bool results_folder_uses_name(const char *name)
 {

@@ -6,6 +6,7 @@
 #include "protocol/descriptor.h"
 #include "results/demand.h"
 
+#define DEPLOYS_NAME "deploys.json"
 #define AUTOSCALING_NAME "autoscaling.json"
 
 enum {

@@ -156,6 +156,10 @@ METRIC(METRIC_PEAK_RSS_BYTES, peak_rss_bytes, .label = "peak resident size", .un
        .of_event = true, COST, .least_margin = 0.25, .is_erratic = true,
        .meaning = "With `--timing`: the most RAM that the program held during those calls, with "
                   "what it kept from earlier ones. For a built-in, it is assignbench's own.")
+METRIC(METRIC_SESSION_EVICTIONS, session_evictions, .label = "evictions by the session",
+       .unit = UNIT_COUNT, .of_event = true, LOWER_IS_BETTER,
+       .meaning = "Those `evictions` that `session.timeout.ms` caused. The rest are by "
+                  "`max.poll.interval.ms`.")
 
 #undef COST
 #undef LOWER_IS_BETTER

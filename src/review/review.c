@@ -1,7 +1,9 @@
 #include "review/review.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "io/files.h"
 #include "results/timeline.h"
 #include "review/common/clock_error.h"
 #include "review/common/group_findings.h"
@@ -37,6 +39,39 @@ static void judge_capacity(const Review *review, ShapeReview *shape)
     answer_share_assumptions(shape->answer, advised);
     shape->choice[KEY_ASSIGNOR] = advised->verdict->subject[SUBJECT_ASSIGNOR];
     shape->choice[KEY_TOPIC_SIZE] = own_topic_size(review->manifest->demand, shape->name);
+}
+
+/* Capacity was planned for the group as the storm's fix leaves it, so its steps follow the fix's.
+ */
+static void add_capacity_to_storm(const Review *review, ShapeReview *shape)
+{
+    const Answer *capacity = shape->advice->answer;
+    bool has_steps = capacity->steps->len > 0;
+    if (review->today_size > 0 || review->manifest->demand->loads->len > 1) {
+        say(finding_add_caveat(shape->answer->verdict), "Capacity%s: %s",
+            shape->answer->steps->len > 0 ? ", after that change" : "", capacity->verdict->title);
+        steps_add_copies(shape->answer->steps, capacity->steps);
+        shape->config_is_capacitys = has_steps;
+    }
+}
+
+/* The search has tried more than the sweep lists, so its answer takes the place of the rows'. */
+static void follow_storm(const Review *review, ShapeReview *shape)
+{
+    const Answer *storm = shape->deploy->answer;
+    answer_decide(shape->answer, finding_copy(storm->verdict));
+    g_array_set_size(shape->answer->steps, 0);
+    steps_add_copies(shape->answer->steps, storm->steps);
+    answer_share_assumptions(shape->answer, storm);
+    memset(shape->choice, 0, sizeof shape->choice);
+    shape->quoted_figure =
+        json_number_value(json_object_get(storm->verdict->facts, "pause_before_s"));
+    for (guint i = 0; i < shape->scorecard.alternatives->len; i++) {
+        g_array_index(shape->scorecard.alternatives, Alternative, i).is_choice = false;
+    }
+    if (shape->advice) {
+        add_capacity_to_storm(review, shape);
+    }
 }
 
 static Judge *const JUDGES[] = {
@@ -75,7 +110,7 @@ static bool asks_runtime(const Review *review, const ShapeReview *shape)
 
 static Question question_of(const Review *review, const ShapeReview *shape)
 {
-    if (shape->advice && asks_capacity(review, shape->advice)) {
+    if (shape->advice && !shape_has_storm(shape) && asks_capacity(review, shape->advice)) {
         return QUESTION_CAPACITY;
     }
     if (cell_table_is_clocked(review->table)) {
@@ -142,6 +177,7 @@ static void shape_review_free(void *data)
     g_ptr_array_unref(shape->scorecard.measures);
     g_array_unref(shape->scorecard.alternatives);
     answer_free(shape->answer);
+    g_free(shape->config_path);
     g_free(shape);
 }
 
@@ -160,9 +196,13 @@ static ShapeReview *review_shape(const Review *review, Span cells, const GPtrArr
         const Advice *advice = advices->pdata[i];
         shape->advice = advice->shape == shape->name ? advice : shape->advice;
     }
+    shape->deploy = deploy_advices_find(review->deploys, shape->name);
     shape->question = question_of(review, shape);
     choose_size(review, shape);
     JUDGES[shape->question](review, shape);
+    if (shape_has_storm(shape)) {
+        follow_storm(review, shape);
+    }
     if (shape->question == QUESTION_PAUSE) {
         clock_error_add_assumptions(shape->answer->assumptions, review->manifest);
     }
@@ -207,8 +247,25 @@ static void add_findings(Review *review)
     findings_sort(review->answer->findings);
 }
 
+/* The capacity advice has named its files already. */
+static void name_configs(const Review *review)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < review->shapes->len; i++) {
+            ShapeReview *shape = review->shapes->pdata[i];
+            bool is_named = shape->advice && *shape->advice->config;
+            if (is_named == (pass == 0) && (is_named || *shape_config(shape))) {
+                g_autofree char *stem = file_unique_stem(shape->name, taken);
+                shape->config_path =
+                    *shape_config(shape) ? g_strdup_printf("advice/%s.yaml", stem) : NULL;
+            }
+        }
+    }
+}
+
 Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrArray *advices,
-                   const GPtrArray *policies)
+                   const GPtrArray *policies, const GPtrArray *deploys)
 {
     Review *review = g_new(Review, 1);
     *review = (Review){.table = table,
@@ -216,11 +273,13 @@ Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrA
                        .clients = name_clients(table, manifest),
                        .shapes = g_ptr_array_new_with_free_func(shape_review_free),
                        .policies = policies,
+                       .deploys = deploys,
                        .answer = answer_new(manifest->title)};
     note_today(review, &manifest->current);
     for (Span rest = cell_table_all(table), cells; span_next(&rest, SPAN_SHAPE, &cells);) {
         g_ptr_array_add(review->shapes, review_shape(review, cells, advices));
     }
+    name_configs(review);
     add_findings(review);
     review_conclude(review);
     return review;

@@ -5,9 +5,9 @@
 #include "review/autoscaling/policy_advice.h"
 #include "review/rows/review_data.h"
 
-/* The review borrows all four. Either list of advice may be empty. */
+/* The review borrows all five. Any list of advice may be empty. */
 Review *review_new(const CellTable *table, const Manifest *manifest, const GPtrArray *advices,
-                   const GPtrArray *policies);
+                   const GPtrArray *policies, const GPtrArray *deploys);
 void review_free(Review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 

@@ -426,7 +426,7 @@ static void enter_every_change(Contest *contest, double scale)
     Setup first = g_array_index(search->candidates, Setup, 0);
     first.scale = scale;
     if (first.settings && settings_batch_overhead(first.settings) > 0 &&
-        search->client->has_max_poll_records) {
+        client_has_option(search->client, "max.poll.records")) {
         try_larger_batches(contest, &first);
     }
     int32_t pods = contest->best.setup.pods;

@@ -31,3 +31,7 @@ SeedLoad seed_load(RunStatus status, double rest_utilisation, double utilisation
     }
     return (SeedLoad){at_rest, utilisation, isnan(peak_utilisation) ? 0 : peak_utilisation};
 }
+bool pause_is_clearly_less(double pause_s, double other_s)
+{
+    return pause_s < other_s * (1 - CLOCK_PAUSE_ERROR) && pause_s < other_s - CLOCK_PAUSE_FLOOR_S;
+}

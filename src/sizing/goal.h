@@ -8,6 +8,11 @@
 /* A smaller fall in load, as a share of it, is within the noise of a percentile over seeds. */
 #define LEAST_REAL_DROP 0.02
 
+/* Against a real broker, the largest error in a pause, as a share of it. */
+#define CLOCK_PAUSE_ERROR 0.25
+/* Seconds per partition, below which a difference is lost in the timing of requests. */
+#define CLOCK_PAUSE_FLOOR_S 0.5
+
 typedef struct {
     double load;    /* The most for the busiest member, whenever the group has settled. */
     double delay_s; /* The longest that a record may wait to be polled; 0 for no limit. */
@@ -22,6 +27,9 @@ bool goal_allows_loads(Goal goal, double settled, double peak);
 
 /* False for an endless wait, even if the goal sets no limit. */
 bool goal_allows_delay(Goal goal, double delay_s);
+
+/* Whether the average partition's pause is shorter than another by more than the clock's error. */
+bool pause_is_clearly_less(double pause_s, double other_s);
 
 /* The busiest member's load in one run. It is infinite where traffic goes unread. */
 typedef struct {

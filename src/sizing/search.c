@@ -7,6 +7,7 @@
 #include "protocol/client_choice.h"
 #include "sim/events/event_name.h"
 #include "sim/workload/queueing.h"
+#include "sweep/traffic_record.h"
 
 enum {
     TRIALS_IN_ALLOWANCE = 8, /* At the least. */
@@ -70,7 +71,8 @@ static Setup find_base(const Config *config, const Shape *shape)
 /* On the clock, settings under which a full poll is too slow are only ever advised once mended. */
 static const Settings *mend_settings(Search *search, const Settings *settings)
 {
-    if (!settings || !search->client->has_max_poll_records ||
+    if (!settings || !traffic_can_be_sized(search->config, search->base.shape) ||
+        !client_has_option(search->client, "max.poll.records") ||
         full_poll_fits(search->config, search->base.shape, settings)) {
         return settings;
     }

@@ -499,6 +499,48 @@ ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *
     return result;
 }
 
+static double pause_of(const Outcome *outcome)
+{
+    return outcome->status == RUN_OK
+               ? outcome->timing.paused_partition_s / fmax(1, outcome->after.partitions)
+               : INFINITY;
+}
+
+PauseResult trial_pause(TrialRunner *runner, const Setup *setup, const Event *event,
+                        SeedBlock block, int seeds)
+{
+    Outcome runs[SEEDS_TO_JUDGE];
+    double pauses[SEEDS_TO_JUDGE];
+    int64_t first = trial_runner_first_seed(runner, block);
+    Scenario scenario = setup_scenario(runner->config, setup);
+    run_wave(runner, &(Wave){runner, setup, event, first, runs, false}, (size_t)seeds);
+    runner->spent += seeds * grid_run_cost(&scenario, event);
+    PauseResult result = {.seeds = seeds};
+    for (int i = 0; i < seeds; i++) {
+        pauses[i] = pause_of(&runs[i]);
+        result.failed += runs[i].status != RUN_OK;
+        result.upset += runs[i].status != RUN_OK || runs[i].timing.evictions > 0;
+        result.evictions += (double)runs[i].timing.evictions / seeds;
+        result.expiries += (double)runs[i].timing.session_evictions / seeds;
+        result.kills += (double)runs[i].timing.kills / seeds;
+    }
+    for (int i = 0; i < seeds; i++) {
+        if (runs[i].status == RUN_OK) {
+            result.pause_s += pauses[i] / (seeds - result.failed);
+            result.duration_s += runs[i].timing.duration_s / (seeds - result.failed);
+            result.load = fmax(result.load, runs[i].utilisation);
+            result.delay_s = fmax(result.delay_s, runs[i].timing.worst_delay_s);
+        }
+    }
+    size_t order[SEEDS_TO_JUDGE];
+    gsl_sort_index(order, pauses, 1, (size_t)seeds);
+    result.typical_seed = first + (int64_t)order[(seeds - 1) / 2];
+    if (runner->on_trial) {
+        runner->on_trial(runner->on_trial_data);
+    }
+    return result;
+}
+
 static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
 {
     Trial trial = {.result = {.pods = setup->pods, .assignor = setup->spec->label, .holds = true},
@@ -592,7 +634,7 @@ Trial trial_judge(TrialRunner *runner, const Setup *setup)
 {
     Trial plain = trial_run_and_confirm(runner, setup, IN_FULL);
     bool may_miss_delay = runner->goal.delay_s > 0 && load_is_within(plain.result.load, 1);
-    if (!setup->settings || !(plain.result.holds || may_miss_delay)) {
+    if (!setup->settings || runner->shuns_clock || !(plain.result.holds || may_miss_delay)) {
         return plain;
     }
     runner->is_clocked = true;

@@ -62,6 +62,22 @@ typedef struct {
     double rebalances;
 } ReplayResult;
 
+/* How it fares in one event on the clock. */
+typedef struct {
+    int seeds;
+    int failed;
+    int upset;            /* The seeds that failed, or had an eviction. */
+    int64_t typical_seed; /* The median by pause. */
+    double evictions;     /* These three are means over all the seeds; see Timing. */
+    double expiries;
+    double kills;
+    double pause_s; /* The average partition's. These two are means over the seeds that did not
+                       fail. */
+    double duration_s;
+    double load;    /* The most that any of those seeds is left with; 0 without traffic. */
+    double delay_s; /* The longest wait in any of them; 0 without a target. */
+} PauseResult;
+
 /* One setup over a block of seeds. */
 typedef struct {
     LoadResult result;
@@ -123,6 +139,8 @@ typedef struct {
     /* Loads hardly depend on the clock, and cost far less without it. So it runs only in a replay,
      * and for trial_judge(). */
     bool is_clocked;
+    bool
+        shuns_clock; /* The group storms whatever its size, so trial_judge() goes by loads alone. */
     int64_t seed_count;
     double spent;                 /* The work done so far; see grid_run_cost(). */
     GHashTable *known;            /* Finished trials of loads, by the addresses in their Setups. */
@@ -175,6 +193,10 @@ static inline ReplaySeeds seeds_until_it_fails(SeedBlock block, int seeds)
 /* A replay is judged by delay and not by load. */
 ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event,
                           ReplaySeeds seeds);
+
+/* The runner must be clocked. There may be up to SEEDS_TO_JUDGE seeds. */
+PauseResult trial_pause(TrialRunner *runner, const Setup *setup, const Event *event,
+                        SeedBlock block, int seeds);
 
 /* A setup holds if it meets the goal in 19 of 20 choosing seeds, and then in as many fresh ones.
  * The loads are the worse of the two blocks'. */

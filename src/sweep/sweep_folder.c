@@ -89,7 +89,7 @@ static bool note_digests(const char *folder, Manifest *manifest, GError **error)
     for (guint i = 0; i < files->len; i++) {
         const char *name = files->pdata[i];
         if (g_str_has_suffix(name, ".csv") || g_str_equal(name, ADVICE_NAME) ||
-            g_str_equal(name, AUTOSCALING_NAME)) {
+            g_str_equal(name, AUTOSCALING_NAME) || g_str_equal(name, DEPLOYS_NAME)) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             g_autofree char *digest = file_digest(path, error);
             if (!digest) {

@@ -222,7 +222,7 @@ static void describe_pods(const Diagnosis *diagnosis, GroupConfig *made)
 {
     const Deployment *deployment = &diagnosis->deployment;
     bool is_static = 2 * deployment->static_members > diagnosis->group->named_members &&
-                     deployment_client(deployment)->has_static_members;
+                     deployment_client(deployment)->select_static;
     g_array_append_val(made->config->memberships, is_static);
     made->config->concurrency = made->has_listeners ? 1 : deployment->threads;
 }

@@ -116,12 +116,5 @@ static bool write_fleet(const Review *review, const char *folder, GError **error
 bool capacity_files_write(const Review *review, const Capacity *capacity, const char *folder,
                           GError **error)
 {
-    for (guint i = 0; i < review->shapes->len; i++) {
-        const Advice *advice = ((const ShapeReview *)review->shapes->pdata[i])->advice;
-        if (advice && *advice->config_path &&
-            !file_write_below(folder, advice->config_path, advice->config, error)) {
-            return false;
-        }
-    }
     return write_fleet(review, folder, error) && write_csv(capacity, folder, error);
 }

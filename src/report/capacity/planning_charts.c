@@ -11,8 +11,8 @@ enum {
 /* A count near overload has many times the figure of the rest, which would flatten them. */
 static const double TALLEST = 5;
 
-static const Style ADVISED = {"#0B5FA5", MARKER_NONE, .variant = 0};
-static const Style UNCHANGED = {"#C8402F", MARKER_NONE, .variant = 1};
+const Style ADVISED_STYLE = {"#0B5FA5", MARKER_NONE, .variant = 0};
+const Style UNCHANGED_STYLE = {"#C8402F", MARKER_NONE, .variant = 1};
 static const Axis TRAFFIC_AXIS = {.label = "multiple of today's traffic", .suffix = "×"};
 static const Axis POD_AXIS = {.label = "pods", .unit = UNIT_COUNT};
 
@@ -90,8 +90,8 @@ static Chart *pods_by_traffic(const Advice *advice)
     Panel *panel = chart_add_panel(chart, "");
     add_line(panel, find_line(advice, LINE_PODS_IF_EVEN, NULL), "if traffic split evenly",
              GUIDE_STYLE);
-    add_line(panel, only_pods, "only adding pods", UNCHANGED);
-    add_line(panel, advised, "with the advice", ADVISED);
+    add_line(panel, only_pods, "only adding pods", UNCHANGED_STYLE);
+    add_line(panel, advised, "with the advice", ADVISED_STYLE);
     double reach = only_pods
                        ? g_array_index(only_pods->figures, double, only_pods->figures->len - 2)
                        : last->scale;
@@ -126,7 +126,7 @@ static Chart *partitions_by_traffic(const Advice *advice)
         Panel *panel = chart_add_panel(chart, line->topic);
         add_line(panel, find_line(advice, LINE_PARTITIONS_IF_EVEN, line->topic),
                  "the least, if keys spread evenly", GUIDE_STYLE);
-        add_line(panel, line, "with the advice", ADVISED);
+        add_line(panel, line, "with the advice", ADVISED_STYLE);
     }
     return chart;
 }
@@ -166,8 +166,8 @@ static Chart *p99_by_pods(const Advice *advice)
     Panel *panel = chart_add_panel(chart, "");
     bool changes_more = advice->advised_curve->len > 0;
     add_p99_curve(panel, advice->today_curve, changes_more ? "only adding pods" : "with the advice",
-                  changes_more ? UNCHANGED : ADVISED, most);
-    add_p99_curve(panel, advice->advised_curve, "with the advice", ADVISED, most);
+                  changes_more ? UNCHANGED_STYLE : ADVISED_STYLE, most);
+    add_p99_curve(panel, advice->advised_curve, "with the advice", ADVISED_STYLE, most);
     g_autofree char *label = g_strconcat("target ", words_delay(target).text, NULL);
     panel_add_mark(panel, NAN, 1000 * target, label);
     mark_pods(panel, "advised", plan->advised.pods, 1000 * plan->advised.p99_s, plan->advised.pods);
@@ -196,8 +196,8 @@ static Chart *catch_up_by_pods(const Advice *advice)
     chart->y = (Axis){.label = unit == 3600 ? "hours" : unit == 60 ? "minutes" : "seconds"};
     Panel *panel = chart_add_panel(chart, "");
     g_autofree char *name = g_strconcat("the advice, at ", words_traffic(plan->scale).text, NULL);
-    add_scaled_line(panel, today, "today's setup and traffic", UNCHANGED, unit, most);
-    add_scaled_line(panel, advised, name, ADVISED, unit, most);
+    add_scaled_line(panel, today, "today's setup and traffic", UNCHANGED_STYLE, unit, most);
+    add_scaled_line(panel, advised, name, ADVISED_STYLE, unit, most);
     if (retention > 0 && retention <= most) {
         g_autofree char *label = g_strconcat("retention: ", amount_duration(retention).text, NULL);
         panel_add_mark(panel, NAN, retention / unit, label);
@@ -217,9 +217,9 @@ static Chart *throughput_by_members(const Advice *advice)
     chart->x = (Axis){.label = "consumers", .unit = UNIT_COUNT};
     chart->y = (Axis){.label = "records/s"};
     Panel *panel = chart_add_panel(chart, "");
-    add_line(panel, find_line(advice, LINE_THROUGHPUT_FITTED, NULL), "fitted curve", ADVISED);
+    add_line(panel, find_line(advice, LINE_THROUGHPUT_FITTED, NULL), "fitted curve", ADVISED_STYLE);
     add_line(panel, measured, "measured",
-             (Style){UNCHANGED.colour, MARKER_CIRCLE, .only_markers = true});
+             (Style){UNCHANGED_STYLE.colour, MARKER_CIRCLE, .only_markers = true});
     g_autofree char *label =
         g_strconcat("needed at ", words_traffic(scale).text, ", with headroom", NULL);
     panel_add_mark(panel, NAN, advice->figures.records_per_s * scale / advice->target, label);

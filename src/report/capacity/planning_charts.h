@@ -11,4 +11,7 @@ void planning_charts_write(const Report *report, const Advice *advice);
 const char *planning_chart_add(const Report *report, Chart *chart, const char *shape,
                                const char *name);
 
+extern const Style ADVISED_STYLE;
+extern const Style UNCHANGED_STYLE;
+
 #endif

@@ -6,7 +6,7 @@
 #include "io/words.h"
 #include "review/autoscaling/policy_findings.h"
 #include "review/autoscaling/policy_verdict.h"
-#include "review/capacity/advice_config.h"
+#include "review/common/advice_config.h"
 #include "sim/events/event_name.h"
 
 enum {

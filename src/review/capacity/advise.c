@@ -4,10 +4,10 @@
 #include <pthread.h>
 
 #include "io/parallel.h"
-#include "review/capacity/advice_config.h"
 #include "review/capacity/advice_findings.h"
 #include "review/capacity/rollout.h"
 #include "review/capacity/verdict.h"
+#include "review/common/advice_config.h"
 #include "review/common/phrases.h"
 #include "sweep/progress.h"
 #include "sweep/traffic_record.h"
@@ -285,6 +285,7 @@ static void advise_on_shape(Search *search, Advice *advice, AdviceProgress *prog
 /* The shapes share the sweep's jobs. With fewer shapes than jobs, each gets several. */
 typedef struct {
     const Config *config;
+    const DeployAdvices *deploys;
     const SweepOptions *options;
     GArray *shapes; /* Their positions in the config. */
     GPtrArray *advices;
@@ -297,19 +298,23 @@ static void advise_on_one(void *data, int adviser, int index)
     Advisers *advisers = data;
     guint shape = g_array_index(advisers->shapes, guint, index);
     JobRange jobs = {advisers->options, adviser * advisers->jobs_each, advisers->jobs_each};
-    g_autoptr(Search) search = search_new(config_group(advisers->config, shape),
-                                          advisers->config->shapes->pdata[shape], jobs);
+    const MendedGroup *mended = advisers->deploys->mended->pdata[shape];
+    g_autoptr(Search) search =
+        search_new(mended ? &mended->config : config_group(advisers->config, shape),
+                   advisers->config->shapes->pdata[shape], jobs);
+    search->runner->shuns_clock = mended && mended->still_storms;
     search->runner->on_trial = finish_trial;
     search->runner->on_trial_data = &advisers->progress;
     advise_on_shape(search, advisers->advices->pdata[index], &advisers->progress);
 }
 
-GPtrArray *advise(const Config *config, const SweepOptions *options)
+GPtrArray *advise(const Config *config, const DeployAdvices *deploys, const SweepOptions *options)
 {
     GPtrArray *advices = advices_new();
     g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(guint));
-    Advisers advisers = {config, options, shapes, advices,
-                         .progress = {PTHREAD_MUTEX_INITIALIZER, .line = progress_start()}};
+    Advisers advisers = {
+        config, deploys, options,
+        shapes, advices, .progress = {PTHREAD_MUTEX_INITIALIZER, .line = progress_start()}};
     advisers.progress.line.noun = "stages of the advice";
     advisers.progress.line.in_logs = true;
     for (guint i = 0; i < config->shapes->len; i++) {

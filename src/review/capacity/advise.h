@@ -4,9 +4,10 @@
 #define REVIEW_CAPACITY_ADVISE_H
 
 #include "review/capacity/advice.h"
+#include "review/deploy/advise_deploys.h"
 #include "sweep/sweep.h"
 
 /* Returns an Advice for each shape that has traffic and throughput. */
-GPtrArray *advise(const Config *config, const SweepOptions *options);
+GPtrArray *advise(const Config *config, const DeployAdvices *deploys, const SweepOptions *options);
 
 #endif

@@ -118,16 +118,9 @@ static void change_pods(Rollout *rollout)
  * settings is taken to be in use. */
 static GPtrArray *list_settings(const Search *search, const Setup *setup)
 {
-    GPtrArray *lines = words_new();
     const Settings *today = setup->settings ? search->base.settings : &search->default_settings;
     const Settings *advised = setup->settings ? setup->settings : search->mended_defaults;
-    for (const SettingType *type = SETTING_TYPES; advised && type->key; type++) {
-        if (settings_written(advised, type) != settings_written(today, type)) {
-            g_autofree char *value = settings_text(advised, type);
-            words_add(lines, "%s=%s", type->key, value);
-        }
-    }
-    return lines;
+    return settings_changes(today, advised ? advised : today);
 }
 
 static bool changes_membership(const Search *search, const Setup *setup)
@@ -140,8 +133,7 @@ static void change_configuration(const Search *search, const Setup *setup, GArra
 {
     const char *label = setup->spec->label;
     g_autoptr(GPtrArray) settings = list_settings(search, setup);
-    deploys_add_settings(steps, search->client, label, setup->settings ? setup->settings->name : "",
-                         settings);
+    deploys_add_settings(steps, search->client, label, settings);
     if (changes_membership(search, setup)) {
         deploys_add_membership(steps, search->client, setup->is_static);
     }
@@ -230,7 +222,11 @@ static void grow_topics(Rollout *rollout)
         ".%s This is irreversible: Kafka cannot shrink a topic, and a key that moves "
         "may be read out of order until its old records are done.",
         divisors->str);
-    if (rollout->search->config->is_streams) {
+    const Search *search = rollout->search;
+    if (!search->config->is_streams) {
+        deploys_say_growth_hazards(rollout->text, search->client,
+                                   setup->settings ? setup->settings : &search->default_settings);
+    } else {
         say(rollout->text, " An application with state stores will not start on the new sizes: "
                            "reset it, and let it rebuild them.");
     }

@@ -21,7 +21,7 @@ static void warn_of_slow_polls(Search *search, const Setup *advised, GPtrArray *
     const Config *config = search->config;
     const Shape *shape = search->base.shape;
     Settings settings = search->base.settings ? *search->base.settings : search->default_settings;
-    if (!search->client->has_max_poll_records || config->is_streams ||
+    if (!client_has_option(search->client, "max.poll.records") || config->is_streams ||
         full_poll_fits(config, shape, &settings)) {
         return;
     }

@@ -7,11 +7,6 @@ double cell_pause_s(const Cell *cell)
     return cell_mean(cell, METRIC_PAUSED_PARTITION_S) / cell_mean(cell, METRIC_PARTITIONS);
 }
 
-bool pause_is_clearly_less(double pause_s, double other_s)
-{
-    return pause_s < other_s * (1 - CLOCK_PAUSE_ERROR) && pause_s < other_s - CLOCK_PAUSE_FLOOR_S;
-}
-
 static char *name_checked_clients(void)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

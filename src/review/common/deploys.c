@@ -14,49 +14,106 @@ static bool suits_protocol(const char *change, const char *assignor)
                : !g_str_has_prefix(change, "group.consumer.");
 }
 
-void deploys_add_settings(GArray *steps, const Client *client, const char *assignor,
-                          const char *name, const GPtrArray *changes)
+void deploys_keep_suited(GPtrArray *changes, const char *assignor)
 {
-    g_autoptr(GPtrArray) figures = g_ptr_array_new();
-    g_autoptr(GString) for_brokers = g_string_new(NULL);
-    g_autoptr(GString) for_consumers = g_string_new(NULL);
-    for (guint i = 0; i < changes->len; i++) {
-        const char *change = changes->pdata[i];
-        bool is_kafkas = strcspn(change, ".") < strcspn(change, "=");
-        if (!is_kafkas) {
-            g_ptr_array_add(figures, (void *)change);
-        } else if (suits_protocol(change, assignor)) {
-            say(g_str_has_prefix(change, "group.") ? for_brokers : for_consumers, "%s\n", change);
+    for (guint i = changes->len; i-- > 0;) {
+        if (!suits_protocol(changes->pdata[i], assignor)) {
+            g_ptr_array_remove_index(changes, i);
         }
     }
-    if (figures->len > 0) {
-        g_autofree char *list = words_list(figures, figures->len);
+}
+
+/* The settings that are a pod's, and how a manifest has each. */
+static char *manifest_lines(const char *key, const char *value)
+{
+    if (g_str_equal(key, "grace_s")) {
+        return g_strdup_printf("  template:\n    spec:\n      terminationGracePeriodSeconds: %s\n",
+                               value);
+    }
+    return g_str_equal(key, "min_ready_s") ? g_strdup_printf("  minReadySeconds: %s\n", value)
+                                           : NULL;
+}
+
+typedef struct {
+    GPtrArray *behaviour; /* What no line can set. */
+    GString *brokers;
+    GString *manifest;
+    GString *consumers;
+} SortedChanges;
+
+static void sort_change(SortedChanges *sorted, const Client *client, const char *change)
+{
+    g_auto(GStrv) parts = g_strsplit(change, "=", 2);
+    const char *value = parts[1] ? parts[1] : "";
+    g_autofree char *own = client_option_lines(client, parts[0], value);
+    g_autofree char *manifest = manifest_lines(parts[0], value);
+    if (own || (client_takes_properties(client) && g_str_equal(parts[0], "enable.auto.commit"))) {
+        say(sorted->consumers, "%s\n", own ? own : change);
+    } else if (manifest) {
+        say(sorted->manifest, "%s%s", sorted->manifest->len > 0 ? "" : "spec:\n", manifest);
+    } else if (g_str_has_prefix(change, "group.")) {
+        say(sorted->brokers, "%s\n", change);
+    } else if (g_str_equal(parts[0], "max.poll.records")) {
+        words_add(sorted->behaviour, "take at most %s records at a time", value);
+    } else {
+        words_add(sorted->behaviour, "%s", change);
+    }
+}
+
+void deploys_add_settings(GArray *steps, const Client *client, const char *assignor,
+                          const GPtrArray *changes)
+{
+    g_autoptr(GPtrArray) behaviour = words_new();
+    g_autoptr(GString) brokers = g_string_new(NULL);
+    g_autoptr(GString) manifest = g_string_new(NULL);
+    g_autoptr(GString) consumers = g_string_new(NULL);
+    for (guint i = 0; i < changes->len; i++) {
+        if (suits_protocol(changes->pdata[i], assignor)) {
+            sort_change(&(SortedChanges){behaviour, brokers, manifest, consumers}, client,
+                        changes->pdata[i]);
+        }
+    }
+    if (behaviour->len > 0) {
+        g_autofree char *list = words_list(behaviour, behaviour->len);
         steps_add(steps, "behaviour", NULL,
-                  "Make the application behave as the settings \"%s\" describe: %s.", name, list);
+                  "Change the application, since %s has no option for this: %s.", client->name,
+                  list);
     }
-    if (for_brokers->len > 0) {
-        steps_add(steps, "broker-settings", for_brokers->str, "Set this on the brokers.");
+    if (brokers->len > 0) {
+        steps_add(steps, "broker-settings", brokers->str, "Set this on the brokers.");
     }
-    if (for_consumers->len > 0) {
-        bool has_no_batches =
-            !client->has_max_poll_records && strstr(for_consumers->str, "max.poll.records");
-        steps_add(steps, "settings", for_consumers->str, "Deploy the consumers with this.%s%s",
-                  client_takes_properties(client)
-                      ? ""
-                      : " The names are the Java client's; set your client's options for the same.",
-                  has_no_batches
-                      ? " Your client has no max.poll.records: it stands for the records that "
-                        "your code takes at a time."
-                      : "");
+    if (manifest->len > 0) {
+        steps_add(steps, "pod-settings", manifest->str, "Set this in the workload's manifest.");
+    }
+    if (consumers->len > 0) {
+        steps_add(steps, "settings", consumers->str, "Deploy with this %s.", client->where);
     }
 }
 
 void deploys_add_membership(GArray *steps, const Client *client, bool is_static)
 {
-    steps_add(steps, "membership", is_static ? client->select_static : NULL, "%s",
-              is_static ? "Give each consumer an id of its own that outlasts a restart, "
-                          "such as the name of a StatefulSet's pod."
-                        : "Deploy without group.instance.id.");
+    if (!is_static) {
+        steps_add(steps, "membership", NULL, "Deploy without group.instance.id.");
+        return;
+    }
+    steps_add(steps, "membership", client->select_static,
+              "Run the pods as a StatefulSet, whose names outlast a restart, and give each "
+              "consumer its pod's name as "
+              "its id. %sWith several consumers in a pod, add each one's number.",
+              client_takes_properties(client) ? "Set that key from code, in any binding: the "
+                                                "client expands no variable in its properties. "
+                                              : "");
+}
+
+void deploys_say_growth_hazards(GString *text, const Client *client, const Settings *settings)
+{
+    if (!client_notices_partitions(client, settings->metadata_max_age)) {
+        say(text, " Then restart one pod: until a rebalance, %s does not read the new partitions.",
+            client->name);
+    }
+    say(text, " A consumer that starts from the latest offset (auto.offset.reset=latest, the "
+              "default of most clients) skips whatever reaches a new partition before the group "
+              "notices it, so first make it start from the earliest.");
 }
 
 static int count_shared(const Descriptor *list, const Descriptor *other)
@@ -75,6 +132,9 @@ SwitchWay deploys_switch_way(const Client *client, const char *in_use, const cha
 {
     const Descriptor *from = descriptor_of(in_use);
     const Descriptor *to = descriptor_of(label);
+    if (to->protocol == AB_KIP848 && descriptor_blocks_kip848(from)) {
+        return SWITCH_STOPPED;
+    }
     if (from->protocol == AB_KIP848 || to->protocol == AB_KIP848 || count_shared(from, to) > 0) {
         return SWITCH_ROLLING;
     }
@@ -102,8 +162,12 @@ static void say_kip848(GString *text, const Client *client, const Descriptor *fr
         say(text, "Switch to %s in one rolling deploy.", name);
     } else {
         say(text,
-            "Move to the KIP-848 protocol with %s in one rolling deploy. It needs Kafka 4.0 or "
-            "later%s.%s",
+            descriptor_blocks_kip848(from)
+                ? "Stop every pod, then start them all on the KIP-848 protocol with %s: a broker "
+                  "cannot convert this group while it runs. It needs Kafka 4.0 or later%s.%s"
+                : "Move to the KIP-848 protocol with %s in one rolling deploy. It needs Kafka 4.0 "
+                  "or "
+                  "later%s.%s",
             name, client->stepping == STEPS_AS_LIBRDKAFKA ? ", and librdkafka 2.12 or later" : "",
             client_takes_properties(client)
                 ? " Remove partition.assignment.strategy, session.timeout.ms and "

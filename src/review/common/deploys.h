@@ -4,16 +4,23 @@
 
 #include "answer/answer.h"
 #include "protocol/clients.h"
+#include "sim/workload/settings.h"
 
 /* Each appends the AnswerSteps of one kind of change. `in_use` is NULL if that is unknown. */
 void deploys_add_assignor(GArray *steps, const Client *client, const char *in_use,
                           const char *label);
 void deploys_add_membership(GArray *steps, const Client *client, bool is_static);
 
-/* `changes` are "key=value", from the set of that name. Those that mean nothing to the protocol of
- * the assignor are left out. */
+/* `changes` are "key=value". Those that mean nothing to the protocol of the assignor are left out.
+ */
 void deploys_add_settings(GArray *steps, const Client *client, const char *assignor,
-                          const char *name, const GPtrArray *changes);
+                          const GPtrArray *changes);
+
+/* Removes those same ones from the list. */
+void deploys_keep_suited(GPtrArray *changes, const char *assignor);
+
+/* Appends the sentences on what a client misses when a topic grows under it. */
+void deploys_say_growth_hazards(GString *text, const Client *client, const Settings *settings);
 
 /* How a group can get from one assignor, or list, to another. */
 typedef enum {

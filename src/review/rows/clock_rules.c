@@ -21,7 +21,12 @@ static void describe_refused(GString *text, const Case *c)
 
 static const char *remedy_for_refusal(const Case *c)
 {
-    const Client *client = descriptor_of(cell_key(c->table, c->cell, KEY_ASSIGNOR))->client;
+    const Descriptor *today = descriptor_of(cell_key(c->table, c->cell, KEY_ASSIGNOR));
+    const Client *client = today->client;
+    if (descriptor_blocks_kip848(today)) {
+        return "A group with this assignor can move neither to an eager one nor to KIP-848 while "
+               "it runs. Stop every pod, then start them all with the new one.";
+    }
     return client && client->refuses_mixed_lists
                ? "Between two eager strategies, first deploy a list that has both. This client "
                  "cannot list a cooperative one beside an eager one: for that move, stop every "
@@ -68,10 +73,23 @@ static double evicted(const Case *c)
     return case_own(c, METRIC_EVICTIONS);
 }
 
+static bool is_by_session(const Case *c)
+{
+    return 2 * case_own(c, METRIC_SESSION_EVICTIONS) >= case_own(c, METRIC_EVICTIONS);
+}
+
+static const char *remedy_for_evictions(const Case *c)
+{
+    return is_by_session(c)
+               ? "Raise session.timeout.ms above the longest batch, or lower max.poll.records."
+               : "Lower max.poll.records, or raise max.poll.interval.ms above the longest batch.";
+}
+
 static void describe_evicted(GString *text, const Case *c)
 {
-    say(text, "has %s of a member whose batch took too long",
-        cell_count(c->cell, METRIC_EVICTIONS, "eviction").text);
+    say(text, "has %s of a member whose batch outlasted %s",
+        cell_count(c->cell, METRIC_EVICTIONS, "eviction").text,
+        is_by_session(c) ? "its session" : "the poll interval");
     if (case_own(c, METRIC_REPROCESSED) > 0) {
         say(text, ", and processes %s twice",
             cell_count(c->cell, METRIC_REPROCESSED, "record").text);
@@ -164,7 +182,7 @@ const Rule CLOCK_RULES[] = {
         .metric = METRIC_EVICTIONS,
         .severity = evicted,
         .describe = describe_evicted,
-        .remedy = "Lower max.poll.records, or raise max.poll.interval.ms above the longest batch.",
+        .remedy_of = remedy_for_evictions,
     },
     {
         .kind = KIND_BROKER_RESTART_REBALANCES,

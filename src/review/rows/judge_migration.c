@@ -39,7 +39,7 @@ static const Cell *everyday_cell(const Migration *migration, const Route *route,
 }
 
 /* NaN unless the sweep shows them all. */
-static double everyday_pause(const Migration *migration, const Route *route)
+static double swept_pause(const Migration *migration, const Route *route)
 {
     double total = migration->everyday->len > 0 ? 0 : NAN;
     for (guint e = 0; e < migration->everyday->len; e++) {
@@ -47,6 +47,15 @@ static double everyday_pause(const Migration *migration, const Route *route)
         total += !cell ? NAN : cell_failure(cell) ? INFINITY : cell_pause_s(cell);
     }
     return total;
+}
+
+static double everyday_pause(const Migration *migration, const Route *route)
+{
+    const RouteDeploy *end = route ? route_end(route) : &migration->today;
+    double swept = swept_pause(migration, route);
+    return isnan(swept)
+               ? deploy_everyday_pause_s(migration->shape->deploy, end->assignor, end->is_static)
+               : swept;
 }
 
 static double own_pause(G_GNUC_UNUSED const Migration *migration, const Route *route)
@@ -131,6 +140,15 @@ static void say_costs(GString *text, const Migration *migration, const Route *ro
         }
     }
     say(text, ".");
+    if (isnan(swept_pause(migration, route)) && !isnan(everyday_pause(migration, route))) {
+        double after = everyday_pause(migration, route);
+        double before = everyday_pause(migration, NULL);
+        say(text, " Afterwards, the pause in %s is %s; today it is %s.",
+            migration->shape->deploy->everyday,
+            isinf(after) ? "endless" : amount_duration(after).text,
+            isinf(before) ? "endless" : amount_duration(before).text);
+        return;
+    }
     for (guint e = 0; e < MIN(migration->everyday->len, MAX_MEASURES); e++) {
         const Cell *before = everyday_cell(migration, NULL, e);
         const Cell *after = everyday_cell(migration, route, e);
@@ -197,6 +215,21 @@ static void say_gaps(Finding *verdict, const Migration *migration, const Route *
     }
 }
 
+static void say_way_back(const Migration *migration, const RouteDeploy *end)
+{
+    const Client *client = review_client(migration->review, end->assignor);
+    g_autoptr(GArray) steps = steps_new();
+    deploys_add_assignor(steps, client, end->assignor, migration->today.assignor);
+    if (end->is_static != migration->today.is_static) {
+        deploys_add_membership(steps, client, false);
+    }
+    GString *text = finding_add_caveat(migration->shape->answer->verdict);
+    say(text, "To go back:");
+    for (guint i = 0; i < steps->len; i++) {
+        say(text, " %s", g_array_index(steps, AnswerStep, i).text);
+    }
+}
+
 static void list_deploys(const Migration *migration, const RouteDeploy *deploys, int count)
 {
     ShapeReview *shape = migration->shape;
@@ -208,6 +241,7 @@ static void list_deploys(const Migration *migration, const RouteDeploy *deploys,
         }
         deploys_add_assignor(shape->answer->steps, client, from->assignor, to->assignor);
     }
+    say_way_back(migration, from);
     finding_set_subject(shape->answer->verdict, SUBJECT_ASSIGNOR, from->assignor);
     finding_set_name(shape->answer->verdict, KEY_NAMES[KEY_MEMBERSHIP],
                      from->is_static ? "static" : "dynamic");
@@ -294,7 +328,10 @@ static void find_other_way(const Migration *migration, const Route *route)
     say(finding_add_caveat(verdict), "This way was not swept. ");
     if (way == SWITCH_STOPPED) {
         say(verdict->caveats, "The event cold-restart times such a stop.%s",
-            client->select_uniform ? " A move to KIP-848 needs none: try switch:uniform." : "");
+            client->select_uniform && descriptor_of(end->assignor)->protocol != AB_KIP848 &&
+                    !descriptor_blocks_kip848(descriptor_of(from))
+                ? " A move to KIP-848 needs none: try switch:uniform."
+                : "");
     } else if (way == SWITCH_BRIDGED) {
         say(verdict->caveats, "To try it, add the event “switch:%s+%s then switch:%s”.",
             words_assignor(end->assignor), words_assignor(from), words_assignor(end->assignor));

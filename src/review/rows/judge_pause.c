@@ -200,7 +200,7 @@ static void list_steps(const Review *review, const Cell *from, const Cell *to, G
         }
     }
 
-    deploys_add_settings(steps, client, assignor, cell_key(table, to, KEY_SETTINGS), changed);
+    deploys_add_settings(steps, client, assignor, changed);
     if (from->at[KEY_MEMBERSHIP] != to->at[KEY_MEMBERSHIP]) {
         deploys_add_membership(steps, client,
                                g_str_equal(cell_key(table, to, KEY_MEMBERSHIP), "static"));

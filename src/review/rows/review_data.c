@@ -32,3 +32,10 @@ bool review_has_switches(const Review *review)
     }
     return any;
 }
+const char *shape_config(const ShapeReview *shape)
+{
+    if (shape_has_storm(shape) && !shape->config_is_capacitys) {
+        return shape->deploy->config;
+    }
+    return shape->advice ? shape->advice->config : "";
+}

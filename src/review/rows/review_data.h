@@ -6,6 +6,7 @@
 #include "results/cell_table.h"
 #include "results/manifest.h"
 #include "review/capacity/advice.h"
+#include "review/deploy/deploy_advice.h"
 
 /* What a sweep asks, which decides the kind of its verdict. */
 typedef enum {
@@ -45,9 +46,10 @@ typedef struct {
     const char *name;
     Span cells;
     Question question;
-    const Advice *advice; /* NULL without both traffic and throughput. */
-    uint32_t size;        /* The consumer count that matters most. It is one of the swept ones. */
-    bool size_is_real;    /* It is today's or the advised one, and not just a typical one. */
+    const Advice *advice;       /* NULL without both traffic and throughput. */
+    const DeployAdvice *deploy; /* NULL without a storm or a migration. */
+    uint32_t size;     /* The consumer count that matters most. It is one of the swept ones. */
+    bool size_is_real; /* It is today's or the advised one, and not just a typical one. */
     /* The assignor, membership and settings that the verdict recommends, and the topic size or the
      * migration's event that it is about. NULL where it does not say. */
     const char *choice[KEY_COUNT];
@@ -57,6 +59,8 @@ typedef struct {
     Answer *answer;
     double quoted_figure; /* The figure that the verdict's title quotes, or 0. */
     Scorecard scorecard;
+    char *config_path;        /* Where shape_config() goes; NULL if that is empty. */
+    bool config_is_capacitys; /* With a storm: its steps include those of the capacity advice. */
 
 } ShapeReview;
 
@@ -69,6 +73,7 @@ typedef struct {
     GPtrArray *shapes;            /* ShapeReviews, by the shape's level. */
     GPtrArray *urgent_first;      /* The same, for an overview. */
     const ShapeReview *lead;      /* The shape that the first screen shows. */
+    const GPtrArray *deploys;     /* DeployAdvices. */
     const GPtrArray *policies;    /* PolicyAdvices. If there are any, they take the lead's place. */
 
     /* The answer on the whole sweep has the lead's steps and assumptions, and every finding, with
@@ -76,6 +81,14 @@ typedef struct {
     Answer *answer;
     GPtrArray *highlights; /* The few findings that the first screen shows beside the verdict. */
 } Review;
+
+static inline bool shape_has_storm(const ShapeReview *shape)
+{
+    return shape->deploy && shape->deploy->answer->verdict;
+}
+
+/* The text of advice/SHAPE.yaml, or "". */
+const char *shape_config(const ShapeReview *shape);
 
 /* Whether any of the sweep's events has a `switch:`. */
 bool review_has_switches(const Review *review);

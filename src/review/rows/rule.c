@@ -67,7 +67,8 @@ static bool applies(const Rule *rule, const Review *review, const Cell *cell)
     uint32_t count = cell->at[KEY_CONSUMERS];
     bool far = shape->size_is_real && (count > 2 * shape->size || shape->size > 2 * count);
     return (rule->is_problem || !far) &&
-           !(rule->weighed_by_advice && shape->question == QUESTION_CAPACITY);
+           !(rule->weighed_by_advice && (shape->question == QUESTION_CAPACITY ||
+                                         (shape_has_storm(shape) && shape->size_is_real)));
 }
 
 static void score_peers(const RuleCases *found, Span peers)

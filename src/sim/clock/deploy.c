@@ -3,15 +3,20 @@
 #include "sim/clock/coordinator/coordinator.h"
 #include "sim/clock/fleet.h"
 #include "sim/clock/world/meter.h"
+#include <math.h>
+
+#define FIRST_BACK_OFF_S 10.0 /* Kubernetes doubles it for each further crash. */
 
 typedef struct {
     Deploy *deploy;
     int32_t worker;
+    int32_t life;
     Timer timer;
 } Restart;
 
 struct Deploy {
     const Script *script;
+    int32_t first;
     int32_t step;
     int32_t end;
     int32_t awaited; /* Workers that have yet to finish the step. */
@@ -45,31 +50,63 @@ static void finish_step(World *world, Deploy *deploy, double pause)
     }
 }
 
-/* A life is numbered by the step that began it, as the settling driver numbers it. */
-static void start(World *world, int32_t worker, void *deploy)
+/* Only a deploy waits for a pod to be Ready. */
+static double gap_after_join(const World *world, const Deploy *deploy)
 {
-    fleet_start(world, worker, ((Deploy *)deploy)->step);
+    EventKind manner = current_step(deploy)->manner;
+    bool is_deploy = manner == EVENT_ROLLOUT || manner == EVENT_ROLLING_RESTART ||
+                     manner == EVENT_SURGE_RESTART || manner == EVENT_SWITCH;
+    return is_deploy ? settings_deploy_gap(world->settings) : world->settings->deploy_gap;
+}
+
+/* The time from a pod's launch until it joins, or until the deploy goes on if that is sooner. */
+static double time_to_start(const World *world, const Deploy *deploy)
+{
+    return world->settings->restart + MIN(0, gap_after_join(world, deploy));
+}
+
+static void join_late(World *world, void *subject)
+{
+    const Restart *restart = subject;
+    fleet_note_step(world);
+    fleet_start(world, restart->worker, restart->life);
+    world->busy_sources--;
+}
+
+/* A life is numbered by the step that began it, as the settling driver numbers it. */
+static void start(World *world, int32_t worker, void *data)
+{
+    Deploy *deploy = data;
+    double gap = gap_after_join(world, deploy);
+    if (gap >= 0) {
+        fleet_start(world, worker, deploy->step);
+        return;
+    }
+    Restart *restart = &deploy->restarts[worker];
+    *restart = (Restart){.worker = worker, .life = deploy->step};
+    world->busy_sources++;
+    world_after(world, &restart->timer, -gap, join_late, restart);
 }
 
 static void start_actors(World *world, Deploy *deploy)
 {
     each_actor(world, deploy, start);
-    finish_step(world, deploy, world->settings->deploy_gap);
+    finish_step(world, deploy, MAX(0, gap_after_join(world, deploy)));
 }
 
 static void come_back(World *world, void *subject)
 {
-    const Restart *restart = subject;
-    if (restart->deploy->awaited == current_step(restart->deploy)->count) {
+    Deploy *deploy = ((const Restart *)subject)->deploy;
+    int32_t worker = ((const Restart *)subject)->worker;
+    if (deploy->awaited == current_step(deploy)->count) {
         fleet_note_load(world);
     }
     /* A deploy beside this one may have dealt with a crashed worker in the meantime. */
-    if (current_step(restart->deploy)->kind != STEP_CRASH_RESTART ||
-        !fleet_is_stopped(world, restart->worker)) {
-        start(world, restart->worker, restart->deploy);
+    if (current_step(deploy)->kind != STEP_CRASH_RESTART || !fleet_is_stopped(world, worker)) {
+        start(world, worker, deploy);
     }
-    if (--restart->deploy->awaited == 0) {
-        finish_step(world, restart->deploy, world->settings->deploy_gap);
+    if (--deploy->awaited == 0) {
+        finish_step(world, deploy, MAX(0, gap_after_join(world, deploy)));
     }
 }
 
@@ -77,7 +114,11 @@ static void restart_later(World *world, int32_t worker, Deploy *deploy)
 {
     Restart *restart = &deploy->restarts[worker];
     *restart = (Restart){.deploy = deploy, .worker = worker};
-    world_after(world, &restart->timer, world->settings->restart, come_back, restart);
+    int crashes =
+        current_step(deploy)->manner == EVENT_CRASH_LOOP ? deploy->step - deploy->first : 0;
+    double back_off = crashes > 0 ? ldexp(FIRST_BACK_OFF_S, crashes - 1) : 0;
+    world_after(world, &restart->timer, back_off + time_to_start(world, deploy), come_back,
+                restart);
 }
 
 static void crash(World *world, int32_t worker, G_GNUC_UNUSED void *deploy)
@@ -110,7 +151,7 @@ static void note_closed(World *world, int32_t worker, void *data)
     if (kind != STEP_LEAVE && kind != STEP_COLD_RESTART) {
         restart_later(world, worker, deploy);
     } else if (--deploy->awaited == 0 && kind == STEP_LEAVE) {
-        finish_step(world, deploy, world->settings->restart);
+        finish_step(world, deploy, time_to_start(world, deploy));
     } else if (deploy->awaited == 0) {
         world_after(world, &deploy->timer, world->settings->restart, start_when_empty, deploy);
     }
@@ -121,23 +162,10 @@ static void stop(World *world, int32_t worker, void *deploy)
     fleet_stop(world, worker, note_closed, deploy);
 }
 
-static void kill_after_grace(World *world, void *subject)
+/* A Deployment goes on without waiting for a pod to close. */
+static void retire(World *world, int32_t worker, G_GNUC_UNUSED void *deploy)
 {
-    fleet_crash(world, ((Restart *)subject)->worker);
-}
-
-static void spare(G_GNUC_UNUSED World *world, int32_t worker, void *deploy)
-{
-    timer_cancel(&((Deploy *)deploy)->restarts[worker].timer);
-}
-
-/* A Deployment goes on without waiting for a pod to close, and kills one that is too slow. */
-static void retire(World *world, int32_t worker, void *deploy)
-{
-    Restart *pod = &((Deploy *)deploy)->restarts[worker];
-    pod->worker = worker;
-    world_after(world, &pod->timer, world->settings->grace, kill_after_grace, pod);
-    fleet_stop(world, worker, spare, deploy);
+    fleet_stop(world, worker, NULL, NULL);
 }
 
 /* Any rebalance since the change has already taken it into account. */
@@ -153,7 +181,9 @@ static void notice_change(World *world, void *subject)
 static void notice_after(World *world, Deploy *deploy, double wait)
 {
     deploy->rebalances_before = world->outcome.rebalances;
-    world_after(world, &deploy->metadata, wait, notice_change, deploy);
+    if (isfinite(wait)) {
+        world_after(world, &deploy->metadata, wait, notice_change, deploy);
+    }
 }
 
 /* The members miss a broker at once, since they fetch from it. They learn of its return only from
@@ -189,9 +219,9 @@ static void take_step(World *world, void *subject)
         move_broker(world, deploy, step->kind == STEP_BROKER_DOWN);
         return;
     case STEP_LEAVE:
-        if (step->phase->kind == EVENT_ROLLOUT) {
+        if (step->manner == EVENT_ROLLOUT) {
             each_actor(world, deploy, retire);
-            finish_step(world, deploy, world->settings->restart);
+            finish_step(world, deploy, time_to_start(world, deploy));
         } else {
             each_actor(world, deploy, stop);
         }
@@ -230,8 +260,11 @@ static void take_step(World *world, void *subject)
 Deploy *deploy_begin(World *world, const Script *script, int32_t from, int32_t to)
 {
     Deploy *deploy = g_new(Deploy, 1);
-    *deploy = (Deploy){
-        .script = script, .step = from, .end = to, .restarts = g_new0(Restart, script->roles->len)};
+    *deploy = (Deploy){.script = script,
+                       .first = from,
+                       .step = from,
+                       .end = to,
+                       .restarts = g_new0(Restart, script->roles->len)};
     world->busy_sources++;
     take_step(world, deploy);
     return deploy;

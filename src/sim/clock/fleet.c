@@ -13,6 +13,8 @@ struct Worker {
     WorkerWatcher *closed;
     void *data;
     bool stopped;
+    Timer pre_stop;
+    Timer grace;
 };
 
 /* The habits of the consumers that were there before the event, and of those that it starts. */
@@ -155,6 +157,9 @@ double fleet_time_to_notice(World *world, bool new_topic)
         return 0;
     }
     double age = world->settings->metadata_max_age;
+    if (!client_notices_partitions(world->settings->client, age)) {
+        return INFINITY;
+    }
     return gsl_rng_uniform(world->random) * (retry > 0 ? MIN(retry, age) : age);
 }
 
@@ -179,22 +184,47 @@ void fleet_start(World *world, int32_t worker, int64_t life)
 
 static void note_closed(World *world, void *subject)
 {
-    const Worker *record = subject;
+    Worker *record = subject;
     int32_t worker = (int32_t)(record - world->workers);
     for (int32_t thread = 0; thread < world->scenario->concurrency; thread++) {
         if (consumer_in(world, (Seat){worker, thread})->running) {
             return;
         }
     }
-    record->closed(world, worker, record->data);
+    timer_cancel(&record->pre_stop);
+    timer_cancel(&record->grace);
+    WorkerWatcher *closed = record->closed;
+    record->closed = NULL;
+    if (closed) {
+        closed(world, worker, record->data);
+    }
+}
+
+static void terminate(World *world, void *subject)
+{
+    int32_t worker = (int32_t)((Worker *)subject - world->workers);
+    for (int32_t thread = 0; thread < world->scenario->concurrency; thread++) {
+        lifecycle_stop(world, consumer_in(world, (Seat){worker, thread}), note_closed, subject);
+    }
+}
+
+static void kill_worker(World *world, void *subject)
+{
+    world->outcome.timing.kills++;
+    fleet_crash(world, (int32_t)((Worker *)subject - world->workers));
 }
 
 void fleet_stop(World *world, int32_t worker, WorkerWatcher *closed, void *data)
 {
-    world->workers[worker] = (Worker){closed, data, true};
-    for (int32_t thread = 0; thread < world->scenario->concurrency; thread++) {
-        lifecycle_stop(world, consumer_in(world, (Seat){worker, thread}), note_closed,
-                       &world->workers[worker]);
+    Worker *record = &world->workers[worker];
+    record->closed = closed;
+    record->data = data;
+    record->stopped = true;
+    world_after(world, &record->grace, world->settings->grace, kill_worker, record);
+    if (world->settings->pre_stop > 0) {
+        world_after(world, &record->pre_stop, world->settings->pre_stop, terminate, record);
+    } else {
+        terminate(world, record);
     }
 }
 
@@ -208,6 +238,7 @@ void fleet_crash(World *world, int32_t worker)
     for (int32_t thread = 0; thread < world->scenario->concurrency; thread++) {
         lifecycle_crash(world, consumer_in(world, (Seat){worker, thread}));
     }
+    note_closed(world, &world->workers[worker]);
 }
 
 void fleet_stall(World *world, int32_t worker, double seconds)

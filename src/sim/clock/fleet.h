@@ -23,14 +23,15 @@ void fleet_review(World *world);
 /* Sets the records per second into each partition, from now on. */
 void fleet_set_rates(World *world, const double *rates);
 
-/* How long the members take to notice new partitions, or a new topic. */
+/* How long the members take to notice new partitions, or a new topic. It may be for ever. */
 double fleet_time_to_notice(World *world, bool new_topic);
 /* Whether a change in the racks of a partition's replicas makes the group rebalance. */
 bool fleet_watches_racks(const World *world);
 
 /* Each `life` of a worker gives its members other ids. A running worker is left alone. */
 void fleet_start(World *world, int32_t worker, int64_t life);
-/* As on SIGTERM. `closed` is called when all of its consumers have closed. */
+/* As Kubernetes does: preStop, SIGTERM, and a kill once the grace is over. `closed` may be NULL,
+ * and is called when all of the worker's consumers have gone. */
 void fleet_stop(World *world, int32_t worker, WorkerWatcher *closed, void *data);
 /* Whether it has been told to stop since it last started. */
 bool fleet_is_stopped(const World *world, int32_t worker);

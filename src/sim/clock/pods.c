@@ -14,7 +14,7 @@ struct PodSlot {
     PodState state;
     bool is_current; /* It stands for its replica. */
     bool lingers;    /* It has been replaced, but works until its twin is running. */
-    Timer timer;     /* For the end of its start, or of its grace. */
+    Timer timer;     /* For the end of its start. */
 };
 
 void pods_open(Pods *pods, const World *world, Alarm *before_change, void *subject)
@@ -77,7 +77,8 @@ static void follow_wave(World *world, Pods *pods)
             return;
         }
     }
-    world_after(world, &wave->timer, world->settings->deploy_gap, begin_wave, pods);
+    world_after(world, &wave->timer, MAX(0, settings_deploy_gap(world->settings)), begin_wave,
+                pods);
 }
 
 static void start(World *world, void *subject)
@@ -98,18 +99,16 @@ static void note_closed(World *world, int32_t worker, void *data)
     }
 }
 
-static void kill_pod(World *world, void *subject)
+static void kill_pod(World *world, PodSlot *slot)
 {
-    PodSlot *slot = subject;
-    fleet_crash(world, worker_of(slot));
     set_state(world, slot, POD_ABSENT);
+    fleet_crash(world, worker_of(slot));
     reconcile(world, slot);
 }
 
 static void stop(World *world, PodSlot *slot)
 {
     set_state(world, slot, POD_STOPPING);
-    world_after(world, &slot->timer, world->settings->grace, kill_pod, slot);
     fleet_stop(world, worker_of(slot), note_closed, slot->pods);
 }
 

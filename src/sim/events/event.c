@@ -40,7 +40,8 @@ const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
                          "elsewhere. It needs `racks` with two replicas or more."},
     [EVENT_STALL] = {"stall", TAKES_SECONDS, false, "One member's next batch takes that long."},
     [EVENT_SWITCH] = {"switch", TAKES_STRATEGIES, false,
-                      "A rolling restart moves the group to that list of assignors, to KIP-848 "
+                      "A deploy of the kind that the config lists, or else a rolling restart, "
+                      "moves the group to that list of assignors, to KIP-848 "
                       "(`uniform` or `server-range`), or to `static` members."},
     [EVENT_REPLAY] = {"replay", TAKES_NOTHING, false,
                       "Traffic rises and falls over time, and an autoscaler may answer it."},
@@ -50,6 +51,9 @@ const EventType EVENT_TYPES[EVENT_KIND_COUNT] = {
     [EVENT_OUTAGE] = {"outage", TAKES_SECONDS, false,
                       "Nothing is processed for that long, as when a database is down. Traffic "
                       "goes on, and the members stay in the group."},
+    [EVENT_CRASH_LOOP] = {"crash-loop", TAKES_NOTHING, false,
+                          "One pod dies five times, each `deploy_gap_s` after it has joined. "
+                          "Kubernetes holds its restarts back by 0, 10, 20, 40 and 80 s."},
 };
 
 bool event_ends_in(const Event *event, EventKind kind)
@@ -70,6 +74,12 @@ bool event_has(const Event *event, EventKind kind)
 bool event_is_replay(const Event *event)
 {
     return event_ends_in(event, EVENT_REPLAY);
+}
+
+bool event_is_deploy(const Event *event)
+{
+    return event_ends_in(event, EVENT_ROLLING_RESTART) || event_ends_in(event, EVENT_ROLLOUT) ||
+           event_ends_in(event, EVENT_SURGE_RESTART);
 }
 
 bool event_changes_assignor(const Event *event)
@@ -115,6 +125,17 @@ RolloutPace phase_rollout(const Phase *phase, int64_t running)
     return (RolloutPace){(int32_t)MIN(surge, most), (int32_t)CLAMP(unavailable, surge == 0, most)};
 }
 
+const Phase *phase_as_deploy(const Phase *phase, const Scenario *scenario)
+{
+    if (phase->kind != EVENT_SWITCH || !scenario->settings || !scenario->settings->deploy) {
+        return phase;
+    }
+    const Phase *deploy = scenario->settings->deploy;
+    return (phase->to_static || scenario->is_static) && deploy->kind != EVENT_ROLLING_RESTART
+               ? phase
+               : deploy;
+}
+
 const Phase *event_incident(const Event *event)
 {
     const Phase *before = event_is_replay(event) ? &event->phases[event->phase_count - 2] : NULL;
@@ -145,7 +166,9 @@ static int64_t phase_steps(const Phase *phase, int64_t running)
         phase->kind == EVENT_SWITCH) {
         return 2 * MAX(1, running / phase_workers(phase, running));
     }
-    return phase->kind == EVENT_STAGGERED_START ? running : 1;
+    return phase->kind == EVENT_STAGGERED_START ? running
+           : phase->kind == EVENT_CRASH_LOOP    ? 2 * CRASHES_IN_LOOP
+                                                : 1;
 }
 
 /* The group's size as an event goes on. Which workers a `leave` takes depends on the seed, so the
@@ -196,6 +219,7 @@ static void follow_phase(const Phase *phase, const Shape *shape, Headcount *runn
         lose_zone(shape, running, reach);
         break;
     case EVENT_CRASH_RESTART:
+    case EVENT_CRASH_LOOP:
     case EVENT_SURGE_RESTART:
         if (phase->kind == EVENT_CRASH_RESTART && amount_if_fewest > running->fewest) {
             reach->obstacle = "the group has too few consumers";
@@ -245,8 +269,9 @@ Reach event_reach(const Event *event, const Scenario *scenario)
     Reach reach = {.most_workers = scenario->consumers, .roles = scenario->consumers};
     Headcount running = {.fewest = scenario->consumers, .most = scenario->consumers};
     for (int i = 0; i < event->phase_count && !reach.obstacle; i++) {
-        reach.steps += phase_steps(&event->phases[i], running.most);
-        follow_phase(&event->phases[i], scenario->shape, &running, &reach);
+        const Phase *phase = phase_as_deploy(&event->phases[i], scenario);
+        reach.steps += phase_steps(phase, running.most);
+        follow_phase(phase, scenario->shape, &running, &reach);
         reach.most_workers = MAX(reach.most_workers, running.most);
         if (running.fewest < 1) {
             reach.obstacle = "no consumer would be left";

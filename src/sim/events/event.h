@@ -31,6 +31,7 @@ typedef enum {
     EVENT_REPLAY,
     EVENT_CHURN,
     EVENT_OUTAGE,
+    EVENT_CRASH_LOOP,
     EVENT_KIND_COUNT,
 } EventKind;
 
@@ -54,7 +55,7 @@ typedef struct {
 
 extern const EventType EVENT_TYPES[EVENT_KIND_COUNT];
 
-typedef struct {
+typedef struct Phase {
     EventKind kind;
     double amount;
     bool percent;
@@ -72,6 +73,7 @@ typedef struct {
 enum {
     MAX_PHASES = 16,
     MAX_CHURN_STEPS = 100000,
+    CRASHES_IN_LOOP = 5,
 };
 
 /* `A then B`. The first phase, and no other, forms the group; only the last is measured. */
@@ -87,10 +89,11 @@ static inline bool event_needs_clock(EventKind kind)
            kind == EVENT_REPLAY;
 }
 
-/* These four are false for NULL, which is what event_named() gives for an unknown name. */
+/* These five are false for NULL, which is what event_named() gives for an unknown name. */
 bool event_ends_in(const Event *event, EventKind kind);
 bool event_has(const Event *event, EventKind kind);
 bool event_is_replay(const Event *event);
+bool event_is_deploy(const Event *event); /* It ends by replacing the pods, a few at a time. */
 bool event_changes_assignor(const Event *event); /* A switch to static members does not. */
 
 /* The length of the outage that it ends in, or 0. */
@@ -121,6 +124,10 @@ typedef struct {
 
 /* Kubernetes rounds the surge up and the other down, and never lets both be 0. */
 RolloutPace phase_rollout(const Phase *phase, int64_t running);
+
+/* The deploy that carries out a switch: the config's own kind, or else one pod at a time. Static
+ * members need a StatefulSet, which cannot surge. Any other phase is its own answer. */
+const Phase *phase_as_deploy(const Phase *phase, const Scenario *scenario);
 
 /* How far an event takes a group. */
 typedef struct {

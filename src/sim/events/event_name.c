@@ -57,8 +57,7 @@ static bool read_switch(const Client *client, const char *text, Phase *phase, GE
 {
     phase->to_static = g_ascii_strcasecmp(text, "static") == 0;
     if (phase->to_static) {
-        return client->has_static_members ||
-               fail_input(error, "%s has no static members", client->name);
+        return client->select_static || fail_input(error, "%s has no static members", client->name);
     }
     const Descriptor *choice = client_parse_choice(client, text, error);
     phase->list = choice ? choice->label : NULL;

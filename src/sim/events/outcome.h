@@ -31,6 +31,8 @@ typedef struct {
     double peak_lag;
     double drain_s; /* Infinite if the lag never drains. */
     int64_t evictions;
+    int64_t session_evictions; /* Those that the session caused, and not max.poll.interval.ms. */
+    int64_t kills;             /* Pods that had not closed when their grace ran out. */
     double reprocessed;
     double worst_delay_s; /* NaN without a delay target, and infinite if the lag never drains. */
     double lost_records;  /* NaN unless the shape gives a retention. */

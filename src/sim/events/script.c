@@ -22,6 +22,7 @@ void script_free(Script *script)
 typedef struct {
     Script *script;
     const Phase *phase;
+    const Phase *manner; /* See phase_as_deploy(). */
     GArray *running; /* Workers. Shuffled before each phase, so its victims are the first few. */
     int32_t role_count;
     int32_t rack_count;
@@ -45,7 +46,7 @@ static void swap_workers(const Writer *writer, int32_t position, int32_t other)
 static void add_step(Writer *writer, StepKind kind, int32_t position, int32_t count)
 {
     Script *script = writer->script;
-    Step step = {kind, (int32_t)script->actors->len, count, writer->phase};
+    Step step = {kind, (int32_t)script->actors->len, count, writer->phase, writer->manner->kind};
     g_array_append_val(script->steps, step);
     g_array_append_vals(script->actors, running_from(writer, position), count);
 }
@@ -99,7 +100,7 @@ static void add_surge_steps(Writer *writer, int32_t batch)
 static void add_rollout_steps(Writer *writer)
 {
     int32_t running = (int32_t)writer->running->len;
-    RolloutPace pace = phase_rollout(writer->phase, running);
+    RolloutPace pace = phase_rollout(writer->manner, running);
     for (int32_t i = 0; i < running; i++) {
         int32_t worker =
             create_worker(writer, script_role(writer->script, *running_from(writer, i)));
@@ -182,9 +183,9 @@ static void add_replay_step(Writer *writer)
 
 static void write_phase(Writer *writer)
 {
-    EventKind kind = writer->phase->kind;
+    EventKind kind = writer->manner->kind;
     int32_t running = (int32_t)writer->running->len;
-    int32_t count = (int32_t)phase_workers(writer->phase, running);
+    int32_t count = (int32_t)phase_workers(writer->manner, running);
     switch (kind) {
     case EVENT_START:
         add_step(writer, STEP_JOIN, 0, running);
@@ -209,6 +210,11 @@ static void write_phase(Writer *writer)
         break;
     case EVENT_CRASH_RESTART:
         add_step(writer, STEP_CRASH_RESTART, 0, count);
+        break;
+    case EVENT_CRASH_LOOP:
+        for (int crash = 0; crash < CRASHES_IN_LOOP; crash++) {
+            add_step(writer, STEP_CRASH_RESTART, 0, 1);
+        }
         break;
     case EVENT_RESTART_ALL:
         add_step(writer, STEP_RESTART_ALL, 0, running);
@@ -281,6 +287,7 @@ void script_write(Script *script, const Scenario *scenario, const Event *event)
     writer.random = random_stream(&storage, key_with_text(scenario_worker_key(scenario), "order"));
     for (int i = 0; i < event->phase_count; i++) {
         writer.phase = &event->phases[i];
+        writer.manner = phase_as_deploy(writer.phase, scenario);
         if (writer.phase == script->incident) {
             script->measured_from = (int32_t)script->steps->len;
             continue;

@@ -32,6 +32,7 @@ typedef struct {
     int32_t first; /* Its workers, in the script's `actors`. */
     int32_t count;
     const Phase *phase;
+    EventKind manner; /* The kind of phase_as_deploy(). */
 } Step;
 
 typedef struct {

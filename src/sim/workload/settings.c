@@ -1,4 +1,5 @@
 #include "sim/workload/settings.h"
+#include "io/words.h"
 
 #include <glib.h>
 #include <math.h>
@@ -58,7 +59,7 @@ const SettingType SETTING_TYPES[] = {
     {"restart_s", AT(restart), SETTING_NUMBER, 20, 0, DAY_S, NULL,
      "The time from a pod's exit to its next join"},
     {"deploy_gap_s", AT(deploy_gap), SETTING_NUMBER, 30, 0, DAY_S, NULL,
-     "The time from that join until the next pod is told to stop"},
+     "The time from that join until the pod is Ready, and the next is told to stop"},
     {"batch_overhead_s", AT(batch_overhead), SETTING_NUMBER, 0, 0, DAY_S, NULL,
      "What a batch takes besides its records ÷ `throughput`; leave it out if `throughput` was "
      "measured over whole polls"},
@@ -76,7 +77,11 @@ const SettingType SETTING_TYPES[] = {
     {"stable_s", AT(stable), SETTING_NUMBER, 3600, 0, 365 * DAY_S, NULL,
      "The time since the last rebalance, over which the members' heartbeats have drifted apart"},
     {"grace_s", AT(grace), SETTING_NUMBER, 30, 0, DAY_S, NULL,
-     "In a `rollout` or `replay`, the time from telling a pod to stop until it is killed"},
+     "The time from telling a pod to stop until it is killed, as `terminationGracePeriodSeconds`"},
+    {"pre_stop_s", AT(pre_stop), SETTING_NUMBER, 0, 0, DAY_S, NULL,
+     "The part of that for which a `preStop` hook sleeps, while the pod goes on consuming"},
+    {"min_ready_s", AT(min_ready), SETTING_NUMBER, 0, 0, DAY_S, NULL,
+     "How long a new pod must have been Ready for a deploy to go on, as `minReadySeconds`"},
     {"broker_restart_s", AT(broker_restart), SETTING_NUMBER, 60, 0, DAY_S, NULL,
      "How long a restarting broker is away"},
     {"coordinator_move_s", AT(coordinator_move), SETTING_NUMBER, 0.25, 0, DAY_S, NULL,
@@ -87,6 +92,8 @@ const SettingType SETTING_TYPES[] = {
      "`false` commits after every batch, as Spring does by default"},
     {"rebalance_callback", AT(has_callback), SETTING_WORD, true, 0, 0, TRUTHS,
      "Whether the application has a rebalance listener or callback"},
+    {"readiness_probe", AT(has_probe), SETTING_WORD, true, 0, 0, TRUTHS,
+     "`false` makes a pod Ready a second after it starts, long before it joins"},
     {"subscribe_by", AT(by_pattern), SETTING_WORD, 0, 0, 0, SUBSCRIPTIONS,
      "Whether the client lists its topics or matches a pattern"},
     {"on_close", AT(on_close), SETTING_WORD, CLOSE_DEFAULT, 0, 0, CLOSES,
@@ -150,13 +157,40 @@ Settings settings_of_client(const Client *client, const char *name)
     Settings settings = settings_default(name);
     settings.client = client;
     for (const ClientDefault *own = client->defaults; own->key; own++) {
-        for (const SettingType *type = SETTING_TYPES; type->key; type++) {
-            if (g_str_equal(type->key, own->key)) {
-                settings_set(&settings, type, own->value);
-            }
-        }
+        settings_set(&settings, setting_named(own->key), own->value);
     }
     return settings;
+}
+
+const SettingType *setting_named(const char *key)
+{
+    const SettingType *type = SETTING_TYPES;
+    while (type->key && !g_str_equal(type->key, key)) {
+        type++;
+    }
+    return type->key ? type : NULL;
+}
+
+bool settings_fit_client(Settings *settings)
+{
+    bool is_too_short = settings->client->session_within_poll_interval &&
+                        settings->max_poll_interval < settings->classic.session;
+    if (is_too_short) {
+        settings->max_poll_interval = settings->classic.session;
+    }
+    return is_too_short;
+}
+
+GPtrArray *settings_changes(const Settings *before, const Settings *after)
+{
+    GPtrArray *changes = words_new();
+    for (const SettingType *type = SETTING_TYPES; type->key; type++) {
+        if (settings_written(after, type) != settings_written(before, type)) {
+            g_autofree char *value = settings_text(after, type);
+            words_add(changes, "%s=%s", type->key, value);
+        }
+    }
+    return changes;
 }
 
 double settings_sustained(const Settings *settings, double throughput)

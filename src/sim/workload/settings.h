@@ -40,14 +40,21 @@ typedef struct {
     double heartbeat_drift;
     double stable;
     double grace;
+    double pre_stop;
+    double min_ready;
     double broker_restart;
     double coordinator_move;
     double client_version;
     /* These hold the position of a word. */
     int auto_commit;
     int has_callback;
+    int has_probe;
     int by_pattern;
     int on_close;
+    const struct Phase
+        *deploy;     /* The config's first rolling deploy, which a `switch` follows; or NULL. */
+    int32_t threads; /* The consumers in a pod, if a file of settings says; or else 0. */
+
     ScalerPolicy scaler;
     /* The parts of the scaler that a replay leaves out, and those of them that could change its
      * number of pods. Each is interned, or NULL. */
@@ -85,6 +92,9 @@ typedef struct {
 /* Ends with a NULL key. */
 extern const SettingType SETTING_TYPES[];
 
+/* NULL if there is no such key. */
+const SettingType *setting_named(const char *key);
+
 Settings settings_default(const char *name);
 Settings settings_of_client(const Client *client, const char *name);
 void settings_set(Settings *settings, const SettingType *type, double written);
@@ -92,6 +102,21 @@ double settings_written(const Settings *settings, const SettingType *type);
 
 /* The value as a config writes it. */
 char *settings_text(const Settings *settings, const SettingType *type);
+
+/* Raises max.poll.interval.ms if the client would not start otherwise, and returns whether it did.
+ */
+bool settings_fit_client(Settings *settings);
+
+/* Each setting that differs, as "key=value". */
+GPtrArray *settings_changes(const Settings *before, const Settings *after);
+
+/* The time from a new pod's join until a deploy goes on. Without a readiness probe that is before
+ * the join, so it may be negative. */
+static inline double settings_deploy_gap(const Settings *settings)
+{
+    return settings->min_ready +
+           (settings->has_probe ? settings->deploy_gap : MIN(0, 1 - settings->restart));
+}
 
 /* What a batch takes besides its records. A manual commit waits for its answer. Where no overhead
  * is given, the throughput was measured over whole polls, and so includes that wait. */

@@ -5,6 +5,8 @@
 #include "io/files.h"
 #include "io/properties.h"
 
+#define USE_A_TABLE "save what kafka-consumer-groups.sh --describe prints, and inspect that file"
+
 enum {
     MAX_FILE_BYTES = 4 << 20,
 };
@@ -135,22 +137,44 @@ static const struct {
     {"ssl.endpoint.identification.algorithm", set_host_check},
 };
 
+static bool check_mechanism(const char *name, const char *value, GError **error)
+{
+    if (g_str_has_prefix(name, "sasl.") &&
+        (strstr(value, "AWS_MSK_IAM") || strstr(value, "msk.auth.iam"))) {
+        return fail_input(error, "MSK's IAM login is not supported. Use the cluster's SCRAM or TLS "
+                                 "listener, or " USE_A_TABLE);
+    }
+    bool is_oauth =
+        g_str_has_prefix(name, "sasl.oauthbearer.") || strstr(value, "OAuthBearerLogin");
+    g_autoptr(rd_kafka_conf_t) probe = rd_kafka_conf_new();
+    if (is_oauth && !set(probe, "sasl.oauthbearer.method", "oidc")) {
+        return fail_input(error, "this librdkafka was built without OIDC, as Debian's is. Build "
+                                 "against one that has it, such as conda-forge's, or " USE_A_TABLE);
+    }
+    return true;
+}
+
 static bool apply(rd_kafka_conf_t *conf, const char *name, const char *value, GPtrArray *unused,
                   GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(JAVA_PROPERTIES); i++) {
         if (strcmp(name, JAVA_PROPERTIES[i].name) == 0) {
-            g_autofree char *unescaped = g_strcompress(value);
-            return !JAVA_PROPERTIES[i].set || JAVA_PROPERTIES[i].set(conf, unescaped, error);
+            return !JAVA_PROPERTIES[i].set || JAVA_PROPERTIES[i].set(conf, value, error);
         }
     }
     /* With a group.id, the client would be one step from joining that group. */
     char cause[512] = "";
-    rd_kafka_conf_res_t result = g_str_has_prefix(name, "group.")
-                                     ? RD_KAFKA_CONF_UNKNOWN
-                                     : rd_kafka_conf_set(conf, name, value, cause, sizeof cause);
-    if (result == RD_KAFKA_CONF_UNKNOWN) {
+    rd_kafka_conf_res_t result =
+        g_regex_match_simple("^(group|partition|session|heartbeat|max\\.poll|fetch|auto)\\.", name,
+                             0, 0)
+            ? RD_KAFKA_CONF_UNKNOWN
+            : rd_kafka_conf_set(conf, name, value, cause, sizeof cause);
+    /* Java's admin client ignores a consumer's keys, whose values librdkafka may spell otherwise.
+     */
+    bool is_for_security = g_regex_match_simple("^(security|sasl|ssl)\\.", name, 0, 0);
+    if (result == RD_KAFKA_CONF_UNKNOWN || (result == RD_KAFKA_CONF_INVALID && !is_for_security)) {
         g_ptr_array_add(unused, g_strdup(name));
+        return true;
     }
     return result != RD_KAFKA_CONF_INVALID ||
            fail_input(error, "librdkafka %s does not %s", rd_kafka_version_str(),
@@ -161,7 +185,7 @@ static bool apply(rd_kafka_conf_t *conf, const char *name, const char *value, GP
 bool client_properties_load(const char *path, rd_kafka_conf_t *conf, GString *warnings,
                             GError **error)
 {
-    g_autofree char *text = file_read_text(path, MAX_FILE_BYTES, error);
+    g_autofree char *text = file_read_any_text(path, MAX_FILE_BYTES, error);
     if (!text) {
         return false;
     }
@@ -173,7 +197,8 @@ bool client_properties_load(const char *path, rd_kafka_conf_t *conf, GString *wa
             return fail_input(error, "%s:%d: expected a property, such as security.protocol=SSL",
                               path, property->line);
         }
-        if (!apply(conf, property->name, property->value, unused, error)) {
+        if (!check_mechanism(property->name, property->value, error) ||
+            !apply(conf, property->name, property->value, unused, error)) {
             g_prefix_error(error, "%s:%d: %s: ", path, property->line, property->name);
             return false;
         }

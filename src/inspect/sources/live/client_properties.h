@@ -6,6 +6,8 @@
 
 #include "io/fault.h"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rd_kafka_conf_t, rd_kafka_conf_destroy)
+
 /* Sets the file's properties, and adds a line to `warnings` for each that is not used. No message
  * holds a value, since any may be a secret. */
 bool client_properties_load(const char *path, rd_kafka_conf_t *conf, GString *warnings,

@@ -13,8 +13,6 @@ enum {
     FIRST_WITH_STRICT_SCRAM = 0x02060100,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(rd_kafka_conf_t, rd_kafka_conf_destroy)
-
 /* These override the user's file. Like Kafka's own tool, lag counts records of open transactions.
  */
 static const char *const FIXED_PROPERTIES[][2] = {

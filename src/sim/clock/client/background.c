@@ -44,8 +44,10 @@ static void begin(World *world, Consumer *consumer, Stage stage)
     Handover handover = consumer->habits->handover;
     rebalancing->stage = stage;
     rebalancing->began_at = world->now;
-    rebalancing->awaits_poll = handover == HANDOVER_BY_CALLBACK ||
-                               (handover == HANDOVER_AFTER_BATCH && stage == STAGE_REVOKING);
+    bool ends_batch = handover == HANDOVER_AFTER_BATCH ||
+                      (handover == HANDOVER_AFTER_RECORD && consumer->stalled);
+    rebalancing->awaits_poll =
+        handover == HANDOVER_BY_CALLBACK || (ends_batch && stage == STAGE_REVOKING);
     if (!rebalancing->awaits_poll) {
         world_after(world, &consumer->reply, settings_callback(world->settings), perform, consumer);
         return;

@@ -7,8 +7,9 @@
 /* When a client that rebalances on a thread of its own hands partitions over. */
 typedef enum {
     HANDOVER_AT_ONCE,
-    HANDOVER_AFTER_BATCH, /* It revokes when the batch is done, and takes up at once. */
-    HANDOVER_BY_CALLBACK, /* Each half suspends all its partitions until a poll has served it. */
+    HANDOVER_AFTER_BATCH,  /* It revokes when the batch is done, and takes up at once. */
+    HANDOVER_AFTER_RECORD, /* It has no such thread, but attends to the group between records. */
+    HANDOVER_BY_CALLBACK,  /* Each half suspends all its partitions until a poll has served it. */
 } Handover;
 
 /* How one kind of client steps through a rebalance. Each keeps its own state in the consumer's

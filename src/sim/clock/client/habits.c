@@ -20,6 +20,9 @@ Habits habits_of(const Settings *settings, AbProtocol protocol)
     case STEPS_AS_FRANZ_GO:
         habits.missing_topic_wait = 5; /* Its MetadataMinAge. */
         break;
+    case STEPS_AS_KAFKAJS:
+        habits.handover = HANDOVER_AFTER_RECORD;
+        break;
     case STEPS_UNKNOWN:
     case STEPS_AS_JAVA:
         habits = protocol == AB_KIP848 ? JAVA_KIP848_HABITS : JAVA_CLASSIC_HABITS;

@@ -118,14 +118,15 @@ void lifecycle_crash(World *world, Consumer *consumer)
     part_from_member(world, consumer, NULL, false);
 }
 
-void lifecycle_evict(World *world, Consumer *consumer, const char *cause)
+void lifecycle_evict(World *world, Consumer *consumer, Eviction eviction)
 {
     int64_t evictions = ++world->outcome.timing.evictions - world->evictions_before;
+    world->outcome.timing.session_evictions += eviction.by_session;
     world->outcome.revoked += consumer->held->len;
     assignment_note_calm(world);
     work_abandon(world, consumer, true);
     work_summon(world, consumer);
-    holdings_let_go(world, consumer, TRACE_EVICTED, cause);
+    holdings_let_go(world, consumer, TRACE_EVICTED, eviction.detail);
     part_from_member(world, consumer, "a member was evicted", !consumer->application.is_static);
     if (evictions >= (int64_t)MAX_EVICTIONS_PER_CONSUMER * world->consumer_count) {
         assignment_give_up(world);

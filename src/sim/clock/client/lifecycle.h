@@ -24,6 +24,6 @@ void lifecycle_poll(World *world, Consumer *consumer);
 void lifecycle_stop(World *world, Consumer *consumer, Alarm *closed, void *subject);
 void lifecycle_crash(World *world, Consumer *consumer);
 /* It has overrun a timeout, and no longer speaks for its member. */
-void lifecycle_evict(World *world, Consumer *consumer, const char *cause);
+void lifecycle_evict(World *world, Consumer *consumer, Eviction eviction);
 
 #endif

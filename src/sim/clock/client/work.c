@@ -247,8 +247,10 @@ static bool timing_matters(const World *world, const Consumer *consumer, Consume
     double longest =
         pace_batch_seconds(world, load, MAX(load.waiting, pace_steady_batch(world, load)));
     int batches_per_timer = consumer->habits->skips_polls ? 2 : 1;
-    if (batches_per_timer * longest * world->batching->worst_jitter >=
-        settings->max_poll_interval) {
+    bool may_fall_silent = consumer->habits->handover == HANDOVER_AFTER_RECORD &&
+                           pace_batch_seconds(world, load, 1) > settings->classic.session;
+    if (may_fall_silent || batches_per_timer * longest * world->batching->worst_jitter >=
+                               settings->max_poll_interval) {
         bool changing =
             pace_keeps_up(world, load) ? work->behind : load.waiting < settings->max_poll_records;
         return work->streak <
@@ -272,17 +274,37 @@ static void overrun(World *world, void *subject)
 {
     Consumer *consumer = subject;
     bool two = consumer->work.unheard && !consumer->stalled;
+    world->batching->evict(
+        world, consumer,
+        (Eviction){false, two ? "two batches together overran max.poll.interval.ms"
+                              : "its batch overran max.poll.interval.ms"});
+}
+
+static void fall_silent(World *world, void *consumer)
+{
     world->batching->evict(world, consumer,
-                           two ? "two batches together overran max.poll.interval.ms"
-                               : "its batch overran max.poll.interval.ms");
+                           (Eviction){true, "its handler outlasted session.timeout.ms"});
+}
+
+/* For a client that sends heartbeats only between records. */
+static double longest_silence(const World *world, const Consumer *consumer, double seconds)
+{
+    return consumer->stalled
+               ? seconds
+               : MIN(seconds, pace_batch_seconds(world, pace_load(world, consumer), 1));
 }
 
 static void occupy_against_timer(World *world, Consumer *consumer, WorkKind kind, double seconds)
 {
     occupy(world, consumer, kind, seconds);
     double left = world->settings->max_poll_interval - (world->now - consumer->work.heard_at);
-    if (seconds > left && world->settings->client->has_max_poll_interval) {
+    /* On average the last heartbeat is half an interval old. */
+    double patience = world->settings->classic.session - world->settings->classic.heartbeat / 2;
+    if (seconds >= left && world->settings->client->has_max_poll_interval) {
         world_after(world, &consumer->work.overrun, MAX(0, left), overrun, consumer);
+    } else if (consumer->habits->handover == HANDOVER_AFTER_RECORD &&
+               longest_silence(world, consumer, seconds) > patience) {
+        world_after(world, &consumer->work.overrun, patience, fall_silent, consumer);
     }
 }
 

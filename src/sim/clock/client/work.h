@@ -6,7 +6,7 @@
 
 struct Batching {
     void (*poll)(World *world, Consumer *consumer); /* Called between every two batches. */
-    void (*evict)(World *world, Consumer *consumer, const char *cause);
+    void (*evict)(World *world, Consumer *consumer, Eviction eviction);
     double jitter_sigma; /* Of the logarithm of a batch's time. */
     double worst_jitter; /* A factor that a batch all but never exceeds. */
 };

@@ -112,10 +112,11 @@ static void answer_join(World *world, Member *member)
         return;
     }
     world->coordinator->link->joined(world, member->who.consumer);
-    members_set_deadline(world, member, session,
-                         members_assigning_seconds(world, member) > session
-                             ? "its assignor outlasted its session"
-                             : "its batch outlasted its session in a rebalance");
+    members_set_deadline(
+        world, member, session,
+        (Eviction){true, members_assigning_seconds(world, member) > session
+                             ? "its assignor outlasted session.timeout.ms"
+                             : "its batch outlasted session.timeout.ms in a rebalance"});
 }
 
 static void lift_barrier(World *world)
@@ -154,7 +155,9 @@ static void time_out(World *world, void *subject)
             continue;
         }
         if (!member->silent) {
-            coordinator->link->evict(world, member->who.consumer, "it missed the barrier");
+            coordinator->link->evict(
+                world, member->who.consumer,
+                (Eviction){false, "it did not rejoin within max.poll.interval.ms"});
         } else if (!member->who.is_static) {
             coordinator->link->trace(world, member->who.consumer, TRACE_EXPIRED, "at the barrier");
             members_remove(world, member, NULL);

@@ -44,7 +44,9 @@ void coordinator_meet(World *world, const Applicant *applicant)
 {
     Coordinator *coordinator = world->coordinator;
     if (coordinator->rules == &CLASSIC_RULES &&
-        strategies_protocol(applicant->strategies) == AB_KIP848) {
+        strategies_protocol(applicant->strategies) == AB_KIP848 &&
+        (coordinator->size == 0 ||
+         !descriptor_blocks_kip848(descriptor_of(coordinator->assignor->name)))) {
         classic_dismiss(world);
         coordinator->classic_state = coordinator->state;
         coordinator->rules = &KIP848_RULES;

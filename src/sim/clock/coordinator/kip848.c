@@ -76,8 +76,9 @@ static bool find_surplus(World *world, Member *member)
         }
     }
     if (grant->surplus->len > 0) {
-        members_set_deadline(world, member, world->settings->max_poll_interval,
-                             "it took longer than max.poll.interval.ms to revoke");
+        members_set_deadline(
+            world, member, world->settings->max_poll_interval,
+            (Eviction){false, "it took longer than max.poll.interval.ms to revoke"});
     }
     return grant->surplus->len > 0;
 }

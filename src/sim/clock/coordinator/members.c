@@ -94,7 +94,7 @@ void members_expire_at(World *world, Member *member, double time)
     agenda_set(&world->agenda, &member->session, time, expire, member);
 }
 
-void members_set_deadline(World *world, Member *member, double seconds, const char *overdue)
+void members_set_deadline(World *world, Member *member, double seconds, Eviction overdue)
 {
     member->deadline = world->now + seconds;
     member->overdue = overdue;

@@ -25,9 +25,9 @@ typedef struct {
     bool crashed;   /* It fell silent without a word. */
     bool removed;
     Timer session;
-    double deadline;     /* For its next answer to the coordinator, or infinity. */
-    const char *overdue; /* Why it is evicted then. */
-    GArray *assigned;    /* By the assignor's latest answer. */
+    double deadline;  /* For its next answer to the coordinator, or infinity. */
+    Eviction overdue; /* Why it is evicted then. */
+    GArray *assigned; /* By the assignor's latest answer. */
 } Member;
 
 /* How the coordinator's answers reach a consumer. */
@@ -37,7 +37,7 @@ typedef struct {
     void (*joined)(World *world, Consumer *consumer);
     /* The assignment is NULL if a rebalance has voided it. */
     void (*synced)(World *world, Consumer *consumer, const GArray *assignment);
-    void (*evict)(World *world, Consumer *consumer, const char *cause);
+    void (*evict)(World *world, Consumer *consumer, Eviction eviction);
     void (*trace)(World *world, Consumer *consumer, TraceKind kind, const char *detail);
     /* What it tells this assignor that it owns, or NULL; and from which generation. */
     const GArray *(*claims)(const Consumer *consumer, const AbAssignor *assignor,
@@ -138,7 +138,7 @@ void members_fall_silent(World *world, Member *member, bool crashed, double last
 void members_leave(World *world, Member *member, const char *cause);
 void members_expire_at(World *world, Member *member, double time);
 /* Even a living member is removed if it has not met the deadline after so many seconds. */
-void members_set_deadline(World *world, Member *member, double seconds, const char *overdue);
+void members_set_deadline(World *world, Member *member, double seconds, Eviction overdue);
 void members_meet_deadline(Member *member);
 
 #endif

@@ -87,6 +87,12 @@ typedef struct {
     double caught_up_at;
 } Meter;
 
+/* Why a running member loses its place. */
+typedef struct {
+    bool by_session; /* Or else it is by max.poll.interval.ms. */
+    const char *detail;
+} Eviction;
+
 /* Hears that a list of partitions went evenly, between two times, to their present positions. */
 typedef struct {
     void (*see)(void *data, const GArray *partitions, double begin, double end);

@@ -1,6 +1,6 @@
 /* The advice as a config, by which anyone can run it again. */
-#ifndef REVIEW_CAPACITY_ADVICE_CONFIG_H
-#define REVIEW_CAPACITY_ADVICE_CONFIG_H
+#ifndef REVIEW_COMMON_ADVICE_CONFIG_H
+#define REVIEW_COMMON_ADVICE_CONFIG_H
 
 #include "sizing/trial.h"
 

@@ -1,4 +1,4 @@
-#include "review/capacity/advice_config.h"
+#include "review/common/advice_config.h"
 
 #include "config/config_write.h"
 
