@@ -41,8 +41,8 @@ set_target_properties(assignbench_library PROPERTIES OUTPUT_NAME assignbench)
 target_include_directories(assignbench_library PUBLIC include src)
 
 # The protocol's loop, for assignors that users write in C.
-set(serve_sources protocol/serve.c protocol/request.c protocol/answer.c io/json_fields.c
-                  io/json_parse.c io/text.c io/words.c)
+set(serve_sources protocol/serve.c protocol/request.c protocol/answer.c protocol/out_of_scope.c
+                  io/json_fields.c io/json_parse.c io/text.c io/words.c)
 list(TRANSFORM serve_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_library(assignbench-serve STATIC ${serve_sources})
 target_link_libraries(assignbench-serve PUBLIC assignbench_library PkgConfig::LIBS m)

@@ -88,3 +88,25 @@ settings: default
 shapes:
   same: {topics: 3x1..14, traffic: 100}
   random: {topics: 6x1..12, subscriptions: "random:60%", traffic: 100}
+---
+# Kafka Streams, with one thread in a process.
+shapes:
+  stages: {topics: {a: 2..13, b: 2..13, c-repartition: 1..24, d-repartition: 12}}
+  eleven:
+    topics: 12x1..9
+    subtopologies: [t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, [t10, t11]]
+consumers: [1, 2, 3, 5, 13, 30]
+concurrency: 1
+events: [start, staggered-start, "join:2", leave, rolling-restart, "churn:8", "add-partitions:3"]
+assignors: [streams-sticky, kafka/streams-sticky]
+---
+# Kafka Streams, with three threads in a process.
+shapes:
+  stages: {topics: {a: 2..13, b: 2..13, c-repartition: 1..24, d-repartition: 12}}
+  eleven:
+    topics: 12x1..9
+    subtopologies: [t0, t1, t2, t3, t4, t5, t6, t7, t8, t9, [t10, t11]]
+consumers: [1, 2, 3, 5, 13, 30]
+concurrency: 3
+events: [start, staggered-start, "join:2", leave, rolling-restart, "churn:8", "add-partitions:3"]
+assignors: [streams-sticky, kafka/streams-sticky]

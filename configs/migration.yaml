@@ -15,4 +15,4 @@ events:
   - switch:cooperative-sticky+range
   - switch:cooperative-sticky+range then switch:cooperative-sticky
 seeds: 20
-settings: default
+settings: {callback_s: 1}   # what a member does each time that it gains or loses partitions

@@ -61,6 +61,7 @@ class Lab:
         self.address = self.broker.stdout.readline().strip()
         if not self.address:
             raise OSError((folder / "broker.log").read_text())
+        self.ask("describe", "none")  # Some clients give up on a coordinator that is still loading.
 
     def ask(self, *words: object) -> str:
         assert self.broker.stdin and self.broker.stdout
@@ -172,8 +173,10 @@ class Group:
         """Returns how long it took."""
         began = time.monotonic()
         while not is_done():
-            if any(process.poll() is not None for process in self.pods.values()):
-                raise AssertionError(f"a pod died while waiting until {what}")
+            for pod, process in self.pods.items():
+                if process.poll() is not None:
+                    words = (self.lab.folder / f"{self.name}-pod-{pod}.log").read_text()[-400:]
+                    raise AssertionError(f"a pod died while waiting until {what}: {words}")
             if time.monotonic() > began + seconds:
                 raise AssertionError(f"after {seconds} s, still waiting until {what}")
             time.sleep(0.1)

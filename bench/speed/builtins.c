@@ -37,7 +37,7 @@ void race_a_copy(const Bench *bench)
 {
     const AbAssignor copy = {.name = "copy", .assign = copy_claims};
     GridPoint point = {&SIZES[SIZE_COUNT - 1], PATTERN_SAME, .joining = true};
-    for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+    for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
         if (ab_built_in(*builtin)->plug_in_class) {
             continue;
         }
@@ -94,7 +94,7 @@ static void look_on_grid(const Bench *bench, const AbAssignor *assignor)
 
 void look_for_cliffs(const Bench *bench)
 {
-    for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+    for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
         if ((*builtin)->kafka_class) {
             look_on_grid(bench, *builtin);
         }

@@ -1,6 +1,7 @@
 /* The built-ins against real clients, on the same requests. */
 #include <math.h>
 
+#include "assignors/registry.h"
 #include "parts.h"
 #include "stopwatch.h"
 
@@ -50,7 +51,7 @@ static void race_on_grid(const Bench *bench, const Target *target, const char *c
 
 static void race_kafka_where(const Bench *bench, bool on_broker)
 {
-    for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+    for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
         if ((*builtin)->kafka_class && ((*builtin)->protocol == AB_KIP848) == on_broker) {
             race_on_grid(bench, &KAFKA, bench->kafka, *builtin, *builtin);
         }

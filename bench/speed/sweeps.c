@@ -37,7 +37,7 @@ static void score_median(const Bench *bench, const Target *target, const char *p
 static char *kafka_assignors(const char *program)
 {
     GString *list = g_string_new(NULL);
-    for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+    for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
         if ((*builtin)->kafka_class) {
             g_string_append_printf(list, "%s%s, ", program, (*builtin)->name);
         }
@@ -99,7 +99,7 @@ static void compare_sizes(const Bench *bench, const char *subscriptions, const A
 void measure_growth(const Bench *bench)
 {
     for (size_t s = 0; s < G_N_ELEMENTS(SUBSCRIPTIONS); s++) {
-        for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+        for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
             if (!ab_built_in(*builtin)->plug_in_class) {
                 compare_sizes(bench, SUBSCRIPTIONS[s], *builtin);
             }
@@ -158,7 +158,7 @@ void measure_memory(const Bench *bench)
 void measure_rolling_restart(const Bench *bench)
 {
     for (size_t s = 0; s < G_N_ELEMENTS(SUBSCRIPTIONS); s++) {
-        for (const AbAssignor *const *builtin = ab_assignors(); *builtin; builtin++) {
+        for (const AbAssignor *const *builtin = ab_consumer_assignors(); *builtin; builtin++) {
             SweepCost cost = sweep_cost(bench, ONE_JOB,
                                         "{shapes: {grid: {topics: 100x500, subscriptions: '%s'}},"
                                         " consumers: 1000, assignors: %s, events: rolling-restart,"

@@ -39,6 +39,9 @@ typedef struct {
     int32_t rack;         /* Index into rack_names, or AB_NO_RACK. */
     int32_t subscription; /* Index into subscriptions. */
     int32_t generation;   /* When it was given what it claims, or AB_NO_GENERATION. */
+    /* Members with one positive number are threads of one process; 0 is a process of its own. Only
+     * streams-sticky reads it. */
+    int32_t process;
 } AbMember;
 
 typedef struct {
@@ -75,8 +78,9 @@ typedef struct {
      * unknown. Only the weighted assignors read it. */
     const double *loads;
 
-    /* The rest only saves work for a caller that keeps it up to date from call to call. Each may be
-     * NULL, and none changes an answer. A copy with other members or subscriptions must drop it. */
+    /* The next three only save work for a caller that keeps it up to date from call to call. Each
+     * may be NULL, and none changes an answer. A copy with other members or subscriptions must drop
+     * it. */
 
     /* The members as a coordinator keeps them. Only the broker's two assignors read these. */
     const int32_t *hash_order; /* As a Java HashMap yields their ids, put in as listed here. */
@@ -84,6 +88,13 @@ typedef struct {
     /* Per subscription, bit t for each topic t, if there are at most 64. It is for judging answers,
      * and no assignor reads it. */
     const uint64_t *topic_bits;
+
+    /* Kafka Streams cuts an application into sub-topologies, each of which reads some of the
+     * topics. A task is one partition number of all the topics of a sub-topology. With a count of
+     * 0, streams-sticky takes all topics for one sub-topology. */
+    int32_t subtopology_count;
+    const int32_t *subtopology_of; /* Per topic. */
+    const bool *stateful;          /* Per sub-topology: whether its tasks have state stores. */
 } AbGroup;
 
 /* Sets each topic's `first` and returns the number of partitions in all. */

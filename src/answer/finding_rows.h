@@ -44,6 +44,8 @@ KIND(KIND_NOT_REPEATABLE, "not-repeatable", SHOWN_ON_FIRST_SCREEN, GIVEN_BY_RUN,
      "An external assignor gave two answers to one request.")
 KIND(KIND_IDLE_MEMBERS, "idle-members", SHOWN_IN_LIST, GIVEN_BY_RUN | GIVEN_BY_INSPECT,
      "Members hold no partition. In a sweep, another assignor idles at least 0.5 fewer on average.")
+KIND(KIND_UNEVEN_STATE, "uneven-state", SHOWN_IN_LIST, GIVEN_BY_RUN,
+     "Some members of a Kafka Streams application hold more stateful tasks than others.")
 KIND(KIND_LOPSIDED_TOPIC, "lopsided-topic", SHOWN_IN_LIST, GIVEN_BY_RUN | GIVEN_BY_INSPECT,
      "Members' totals are nearly even, but their shares of one topic differ by two or more.")
 KIND(KIND_OVERLOADED_MEMBER, "overloaded-member", SHOWN_IN_LIST, GIVEN_BY_RUN,

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 /* One row for each built-in, in the order of the reports. Each names the BuiltIn of its file. */
-#define EACH_BUILT_IN(ROW)                                                                         \
+#define EACH_FOR_CONSUMERS(ROW)                                                                    \
     ROW(AB_RANGE)                                                                                  \
     ROW(AB_ROUNDROBIN)                                                                             \
     ROW(AB_STICKY)                                                                                 \
@@ -15,6 +15,7 @@
     ROW(AB_EVEN)                                                                                   \
     ROW(AB_WEIGHTED)                                                                               \
     ROW(AB_WEIGHTED_COPARTITIONED)
+#define EACH_BUILT_IN(ROW) EACH_FOR_CONSUMERS(ROW) ROW(AB_STREAMS_STICKY)
 
 #define DECLARATION(built_in) extern const BuiltIn built_in;
 #define PUBLIC_PART(built_in) &(built_in).assignor,
@@ -36,6 +37,12 @@ const BuiltIn *ab_built_in(const AbAssignor *assignor)
 const AbAssignor *const *ab_assignors(void)
 {
     return ASSIGNORS;
+}
+
+const AbAssignor *const *ab_consumer_assignors(void)
+{
+    static const AbAssignor *const FOR_CONSUMERS[] = {EACH_FOR_CONSUMERS(PUBLIC_PART) NULL};
+    return FOR_CONSUMERS;
 }
 
 static bool answers_to(const AbAssignor *assignor, const char *name)

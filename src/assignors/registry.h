@@ -12,9 +12,10 @@ typedef enum {
     TRAIT_EVENS_TOTALS = 1 << 2,   /* Members' totals are within one, if all subscribe alike. */
     TRAIT_KEEPS_CLAIMS = 1 << 3,   /* Partitions stay with their owners where balance allows. */
     TRAIT_USES_RACKS = 1 << 4,
-    TRAIT_READS_TARGET = 1 << 5, /* Its claims are the previous target, so they cannot overlap. */
-    TRAIT_YARDSTICK = 1 << 6,    /* It only measures the others. Nobody can deploy it. */
-    TRAIT_WANTS_LOADS = 1 << 7,  /* It shares out work, not partitions. */
+    TRAIT_READS_TARGET = 1 << 5,  /* Its claims are the previous target, so they cannot overlap. */
+    TRAIT_YARDSTICK = 1 << 6,     /* It only measures the others. Nobody can deploy it. */
+    TRAIT_WANTS_LOADS = 1 << 7,   /* It shares out work, not partitions. */
+    TRAIT_ASSIGNS_TASKS = 1 << 8, /* It is for Kafka Streams, and no plain consumer can use it. */
 } Trait;
 
 /* The order of members that an assignor takes from the AbGroup, if it is there. */
@@ -32,6 +33,9 @@ typedef struct {
     const char *plug_in_class;
     const char *colour; /* On charts, as "#RRGGBB". NULL takes a spare one. */
 } BuiltIn;
+
+/* As ab_assignors(), without the one that is for Kafka Streams. */
+const AbAssignor *const *ab_consumer_assignors(void);
 
 /* NULL for an assignor that is not one of ab_assignors(). */
 const BuiltIn *ab_built_in(const AbAssignor *assignor);

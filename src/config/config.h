@@ -36,7 +36,7 @@ typedef struct Config {
     char *text;
     char *title;
     const Client *client;
-    bool is_streams; /* Kafka Streams: the Java client, with range standing in for its assignor. */
+    bool is_streams; /* Kafka Streams: the Java client, with an assignor of tasks. */
     bool is_connect; /* Kafka Connect: the Java client, with commits of its own. */
     Joins joins;
 

@@ -8,6 +8,7 @@
 #include "config/settings/settings_file.h"
 #include "config/shapes/shape_traffic.h"
 #include "config/shapes/shapes.h"
+#include "config/shapes/subtopologies.h"
 #include "config/yaml/document.h"
 #include "config/yaml/values.h"
 #include "io/files.h"
@@ -358,7 +359,7 @@ static bool can_use(const Config *config, const char *label)
 {
     const Descriptor *descriptor = descriptor_of(label);
     bool is_users_own = descriptor->program && !descriptor->strategies[0]->namesake;
-    return config->is_streams ? g_str_equal(label, "range")
+    return config->is_streams ? is_users_own || descriptor->traits & TRAIT_ASSIGNS_TASKS
                               : config->joins != JOINS_TRUE || is_users_own ||
                                     descriptor->traits & TRAIT_COPARTITIONS;
 }
@@ -367,6 +368,10 @@ static bool can_use(const Config *config, const char *label)
 static void add_default_assignors(Config *config, bool avoids_toolchains)
 {
     GArray *specs = config->assignors;
+    if (config->is_streams) {
+        assignor_specs_add(specs, descriptor_of(STREAMS_ASSIGNOR));
+        return;
+    }
     assignor_specs_add_all(config->client, specs);
     /* One is kept even if it is unusable, so that check_usable() can name it. */
     for (guint i = specs->len; i-- > 0 && specs->len > 1;) {
@@ -387,7 +392,7 @@ static bool check_usable(const Config *config, const Node *root, GError **error)
             return node_fail(
                 cause, error, "%s cannot be used: %s", label,
                 config->is_streams
-                    ? "Kafka Streams has its own assignor, so name none"
+                    ? "Kafka Streams has its own assignor, " STREAMS_ASSIGNOR ", so name none"
                     : "it puts the same partition of two topics on different consumers");
         }
     }
@@ -434,6 +439,35 @@ static void take_threads(Config *config, Sources sources)
     }
 }
 
+/* A stored config may name range for a Streams application, meaning the application's own assignor.
+ */
+static bool prepare_for_tasks(Config *config, const Node *root, GError **error)
+{
+    g_autoptr(GArray) listed = g_array_copy(config->assignors);
+    bool has_tasks = false;
+    g_array_set_size(config->assignors, 0);
+    for (guint i = 0; i < listed->len; i++) {
+        const char *label = g_array_index(listed, AssignorSpec, i).label;
+        const Descriptor *meant = descriptor_of(
+            config->is_streams && g_str_equal(label, "range") ? STREAMS_ASSIGNOR : label);
+        config->current.assignor =
+            config->current.assignor == label ? meant->label : config->current.assignor;
+        has_tasks |= (meant->traits & TRAIT_ASSIGNS_TASKS) != 0;
+        assignor_specs_add(config->assignors, meant);
+    }
+    for (guint s = 0; (has_tasks || config->is_streams) && s < config->shapes->len; s++) {
+        Shape *shape = config->shapes->pdata[s];
+        if (shape->subscriptions != SUBSCRIBE_SAME) {
+            return node_fail(node_nearest(root, "shapes"), error,
+                             "every thread of a Kafka Streams application reads all of its topics; "
+                             "in %s, give subtopologies in place of subscriptions or listeners",
+                             shape->name);
+        }
+        shape_assume_subtopologies(shape);
+    }
+    return true;
+}
+
 /* A group has its shape already. The whole config may leave the counts to its groups. */
 static bool read_axes(Config *config, Sources sources, GError **error)
 {
@@ -459,7 +493,8 @@ static bool read_axes(Config *config, Sources sources, GError **error)
         return false;
     }
     take_threads(config, sources);
-    return check_usable(config, sources.root, error);
+    return prepare_for_tasks(config, sources.root, error) &&
+           check_usable(config, sources.root, error);
 }
 
 /* Only the clock can tell how long records wait in an event, or how a group recovers from an

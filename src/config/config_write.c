@@ -243,6 +243,37 @@ static void put_rate_error(const YamlWriter *writer)
     put_if_positive(writer->yaml, writer->shape->rate_error);
 }
 
+/* With a negative sub-topology, it lists the stateful topics. */
+static void put_topic_list(const YamlWriter *writer, int32_t subtopology)
+{
+    const char *separator = "";
+    put(writer->yaml, "[");
+    for (int32_t t = 0; t < shape_topic_count(writer->shape); t++) {
+        const TopicPlan *topic = shape_topic(writer->shape, t);
+        if (subtopology < 0 ? topic->is_stateful : topic->subtopology == subtopology) {
+            put(writer->yaml, "%s", separator);
+            put_text(writer->yaml, topic->name);
+            separator = ", ";
+        }
+    }
+    put(writer->yaml, "]");
+}
+
+static void put_subtopologies(const YamlWriter *writer)
+{
+    for (int32_t s = 0; s < writer->shape->subtopology_count; s++) {
+        put(writer->yaml, "\n      - ");
+        put_topic_list(writer, s);
+    }
+}
+
+static void put_stateful(const YamlWriter *writer)
+{
+    if (writer->shape->subtopology_count > 0) {
+        put_topic_list(writer, -1);
+    }
+}
+
 static void put_racks(const YamlWriter *writer)
 {
     if (writer->shape->rack_count > 0) {
@@ -284,6 +315,8 @@ static const KeyWriter SHAPE_WRITERS[] = {
     {"topics", put_topics, false},
     {"subscriptions", put_subscriptions, false},
     {"listeners", put_listeners, false},
+    {"subtopologies", put_subtopologies, false},
+    {"stateful", put_stateful, false},
     {"traffic", put_traffic, false},
     {"throughput", put_throughputs, false},
     {"record_bytes", put_record_bytes, false},

@@ -1,10 +1,12 @@
 #include "protocol/client_choice.h"
 
+#include "assignors/registry.h"
 #include "io/words.h"
 
 static bool runs_on_broker(const AbAssignor *built_in)
 {
-    return built_in && built_in->kafka_class && built_in->protocol == AB_KIP848;
+    return built_in && built_in->kafka_class && built_in->protocol == AB_KIP848 &&
+           !assignor_has(built_in->name, TRAIT_ASSIGNS_TASKS);
 }
 
 static const Descriptor *own_choice(const Client *client, const ClientAssignor *assignor)
@@ -18,7 +20,7 @@ GPtrArray *client_choices(const Client *client)
     for (const ClientAssignor *assignor = client->assignors; assignor->name; assignor++) {
         g_ptr_array_add(choices, (void *)own_choice(client, assignor));
     }
-    for (const AbAssignor *const *built_in = ab_assignors(); *built_in; built_in++) {
+    for (const AbAssignor *const *built_in = ab_consumer_assignors(); *built_in; built_in++) {
         bool is_its_own = client == JAVA_CLIENT && (*built_in)->kafka_class;
         if (is_its_own || (client->select_uniform && runs_on_broker(*built_in))) {
             g_ptr_array_add(choices, (void *)descriptor_of((*built_in)->name));

@@ -86,6 +86,7 @@ const Client CLIENTS[] = {
                  .traits = LIKE_STICKY | TRAIT_USES_RACKS,
                  .blocks_kip848 = true},
             },
+        .defaults = {{"heartbeat_drift_s", 0.002}},
         /* Its own metadata.max.age.ms only says when its cache expires. */
         .options = {COMMON_PROPERTIES,
                     {"metadata.max.age.ms", "topic.metadata.refresh.interval.ms=#"}},

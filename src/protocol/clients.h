@@ -92,6 +92,8 @@ extern const Client CLIENTS[];
 
 #define JAVA_CLIENT (&CLIENTS[0])
 
+#define STREAMS_ASSIGNOR "streams-sticky"
+
 /* Kafka Connect runs the Java client, but commits by itself, every offset.flush.interval.ms. */
 #define CONNECT_COMMIT_INTERVAL_S 60
 

@@ -8,14 +8,15 @@
 #include "io/text.h"
 #include "model/workspace.h"
 #include "protocol/clients.h"
+#include "protocol/out_of_scope.h"
 
 static const char *const PROTOCOL_NAMES[] = {
     [AB_EAGER] = "eager", [AB_COOPERATIVE] = "cooperative", [AB_KIP848] = "kip-848", NULL};
 
 /* In the order of the traits' bits. */
-static const char *const TRAIT_NAMES[] = {"copartitions", "spreads-topics", "evens-totals",
-                                          "keeps-claims", "uses-racks",     "reads-target",
-                                          "yardstick",    "wants-loads",    NULL};
+static const char *const TRAIT_NAMES[] = {
+    "copartitions", "spreads-topics", "evens-totals", "keeps-claims",  "uses-racks",
+    "reads-target", "yardstick",      "wants-loads",  "assigns-tasks", NULL};
 
 static GRecMutex lock;
 static GHashTable *by_label;
@@ -274,7 +275,8 @@ static const Descriptor *parse_strategy(const char *text, GError **error)
         return descriptor_of(typed->built_in->name);
     }
     g_autofree const char **names = built_in_names();
-    g_autofree char *hint = text_hint(text, names);
+    g_autofree char *hint =
+        out_of_scope(text) ? g_strdup(out_of_scope(text)) : text_hint(text, names);
     (void)fail_input(error, "unknown assignor \"%s\"; %s", text, hint);
     return NULL;
 }

@@ -7,6 +7,7 @@
 #include "io/json_fields.h"
 #include "io/json_parse.h"
 #include "io/text.h"
+#include "protocol/out_of_scope.h"
 
 /* By partition, and then with the highest generation first. */
 static int compare_claims(const void *left, const void *right, void *data)
@@ -228,6 +229,29 @@ static bool read_loads(const RequestReader *reader, Field topics)
     return true;
 }
 
+/* Where some topic names its sub-topology, the others are in the first. */
+static bool read_subtopologies(const RequestReader *reader, Field topics)
+{
+    AbGroup *group = reader->group;
+    int32_t *subtopology_of = NEW(reader, int32_t, group->topic_count);
+    bool *stateful = NEW(reader, bool, group->topic_count);
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        Field topic = field_item(&topics, t);
+        Field number = field_key(&topic, "subtopology");
+        if (!field_given(number)) {
+            continue;
+        }
+        if (!field_integer(number, 0, group->topic_count - 1, &subtopology_of[t], reader->error)) {
+            return false;
+        }
+        stateful[subtopology_of[t]] |= json_is_true(field_key(&topic, "stateful").value);
+        group->subtopology_count = MAX(group->subtopology_count, subtopology_of[t] + 1);
+    }
+    group->subtopology_of = subtopology_of;
+    group->stateful = stateful;
+    return true;
+}
+
 static bool read_topics(const RequestReader *reader, Field list)
 {
     if (!field_list(list, AB_MAX_TOPICS, reader->error)) {
@@ -254,7 +278,8 @@ static bool read_topics(const RequestReader *reader, Field list)
     reader->group->topics = topics;
     reader->group->topic_count = (int32_t)field_size(list);
     reader->group->partition_count = ab_number_partitions(topics, reader->group->topic_count);
-    return read_replicas(reader, list) && read_loads(reader, list);
+    return read_replicas(reader, list) && read_loads(reader, list) &&
+           read_subtopologies(reader, list);
 }
 
 static bool read_subscriptions(const RequestReader *reader, Field list)
@@ -294,13 +319,20 @@ static bool read_details(const RequestReader *reader, const Field *entry, AbMemb
     Field rack = field_key(entry, "rack");
     Field subscription = field_key(entry, "subscription");
     Field generation = field_key(entry, "generation");
+    Field process = field_key(entry, "process");
+    Field standby = field_key(entry, "standby");
     int32_t subscriptions = reader->group->subscription_count;
     member->rack = AB_NO_RACK;
     member->generation = AB_NO_GENERATION;
     if (subscriptions == 0) {
         return field_fail(subscription, reader->error, "\"subscriptions\" has none to choose from");
     }
-    return (!field_given(rack) || read_rack(reader, rack, &member->rack)) &&
+    if (field_given(standby)) {
+        return field_fail(standby, reader->error, "%s", out_of_scope("standby"));
+    }
+    return (!field_given(process) ||
+            field_integer(process, 0, INT32_MAX, &member->process, reader->error)) &&
+           (!field_given(rack) || read_rack(reader, rack, &member->rack)) &&
            (!field_given(subscription) || field_integer(subscription, 0, subscriptions - 1,
                                                         &member->subscription, reader->error)) &&
            (!field_given(generation) || field_integer(generation, AB_NO_GENERATION, INT32_MAX,

@@ -86,6 +86,11 @@ static void append_topics(GString *line, const AbGroup *group)
             }
             g_string_append_c(line, ']');
         }
+        if (group->subtopology_count > 0) {
+            int32_t subtopology = group->subtopology_of[t];
+            g_string_append_printf(line, ",\"subtopology\":%d%s", subtopology,
+                                   group->stateful[subtopology] ? ",\"stateful\":true" : "");
+        }
         if (group->loads) {
             append_loads(line, group->loads + topic->first, topic->partitions);
         }
@@ -147,6 +152,9 @@ static void append_members(GString *line, const AbGroup *group)
         if (member->rack != AB_NO_RACK) {
             g_string_append(line, ",\"rack\":");
             append_text(line, group->rack_names[member->rack]);
+        }
+        if (group->subtopology_count > 0 && member->process > 0) {
+            g_string_append_printf(line, ",\"process\":%d", member->process);
         }
         g_string_append_printf(line, ",\"subscription\":%d,\"generation\":%d,\"owned\":",
                                member->subscription, member->generation);

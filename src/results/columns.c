@@ -65,6 +65,18 @@ FIELD(worker_utilisation, worker_utilisation)
         return outcome->timing.clocked && isfinite(value) ? round(value * 1000) / 1000 : NAN;      \
     }
 
+static double stateful_spread(const Outcome *outcome)
+{
+    return outcome->stateful_spread;
+}
+
+static double stateful_moved(const Outcome *outcome)
+{
+    return isnan(outcome->stateful_spread) || outcome->timing.clocked
+               ? NAN
+               : (double)outcome->stateful_moved;
+}
+
 CLOCKED(duration_s)
 CLOCKED(paused_partition_s)
 CLOCKED(peak_lag)

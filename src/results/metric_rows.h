@@ -138,6 +138,17 @@ METRIC(METRIC_P99_DELAY_S, p99_delay_s, .label = "p99 delay", .unit_name = "s", 
 METRIC(METRIC_LOST_RECORDS, lost_records, .label = "records lost", .unit = UNIT_COUNT,
        .of_event = true, LOWER_IS_BETTER,
        .meaning = "With `retention_h`: records that retention deleted unread")
+METRIC(METRIC_SESSION_EVICTIONS, session_evictions, .label = "evictions by the session",
+       .unit = UNIT_COUNT, .of_event = true, LOWER_IS_BETTER,
+       .meaning = "Those `evictions` that `session.timeout.ms` caused. The rest are by "
+                  "`max.poll.interval.ms`.")
+METRIC(METRIC_STATEFUL_SPREAD, stateful_spread, .label = "spread of stateful tasks",
+       .unit_name = "tasks", .unit = UNIT_COUNT, LOWER_IS_BETTER,
+       .meaning = "Kafka Streams: the most stateful tasks on a member, less the fewest")
+METRIC(METRIC_STATEFUL_MOVED, stateful_moved, .label = "stateful tasks moved", .unit = UNIT_COUNT,
+       .of_event = true, LOWER_IS_BETTER,
+       .meaning = "Kafka Streams: stateful tasks that changed pod, and so had to restore their "
+                  "state. Empty on the clock.")
 METRIC(METRIC_ASSIGN_CALLS, assign_calls, .label = "calls of the assignor", .unit = UNIT_COUNT,
        .of_event = true, LOWER_IS_BETTER,
        .meaning = "Calls of the assignor in the event: one for each of `rebalances`")
@@ -156,10 +167,6 @@ METRIC(METRIC_PEAK_RSS_BYTES, peak_rss_bytes, .label = "peak resident size", .un
        .of_event = true, COST, .least_margin = 0.25, .is_erratic = true,
        .meaning = "With `--timing`: the most RAM that the program held during those calls, with "
                   "what it kept from earlier ones. For a built-in, it is assignbench's own.")
-METRIC(METRIC_SESSION_EVICTIONS, session_evictions, .label = "evictions by the session",
-       .unit = UNIT_COUNT, .of_event = true, LOWER_IS_BETTER,
-       .meaning = "Those `evictions` that `session.timeout.ms` caused. The rest are by "
-                  "`max.poll.interval.ms`.")
 
 #undef COST
 #undef LOWER_IS_BETTER

@@ -152,6 +152,7 @@ static void add_step_costs(Outcome *total, const Outcome *step)
     bool unknown = total->moved_min == AB_NOT_APPLICABLE || step->moved_min == AB_NOT_APPLICABLE;
     total->status = step->status;
     total->moved += step->moved;
+    total->stateful_moved += step->stateful_moved;
     total->moved_min = unknown ? AB_NOT_APPLICABLE : total->moved_min + step->moved_min;
     total->revoked += step->revoked;
     total->rebalances += step->rebalances;

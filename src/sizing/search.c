@@ -91,7 +91,8 @@ static bool can_deploy(const Search *search, const AssignorSpec *spec)
         !same_group_protocol(spec->label, search->base.spec->label)) {
         return false;
     }
-    return in_use || ((selection || users_own) && !(descriptor->traits & TRAIT_YARDSTICK));
+    return in_use || search->config->is_streams ||
+           ((selection || users_own) && !(descriptor->traits & TRAIT_YARDSTICK));
 }
 
 /* A config may name its client only by the program of its assignor, as in sarama/range. */

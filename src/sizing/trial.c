@@ -566,7 +566,7 @@ static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block
             trial.hardest = event;
         }
     }
-    if (runner->config->joins == JOINS_FALSE) {
+    if (runner->config->joins == JOINS_FALSE || runner->config->is_streams) {
         trial.copartitioned = NAN;
     }
     if (isinf(result->load) && result->at_rest == 0) {

@@ -1,6 +1,7 @@
 /* What each assignor promises, on seeded random groups. */
 #include <assignbench/metrics.h>
 
+#include "assignors/registry.h"
 #include "support/assigning.h"
 #include "support/harness.h"
 #include "support/random_group.h"
@@ -45,7 +46,7 @@ static void every_assignor_is_valid_and_ignores_earlier_calls(G_GNUC_UNUSED void
     AbWorkspace *used = ab_workspace_new();
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         g_autoptr(RandomGroup) random = group_for(seed, true, true);
-        for (const AbAssignor *const *assignor = ab_assignors(); *assignor; assignor++) {
+        for (const AbAssignor *const *assignor = ab_consumer_assignors(); *assignor; assignor++) {
             g_autofree int32_t *fresh = assign_validly(*assignor, &random->group);
             g_autofree int32_t *again = g_new0(int32_t, random->group.partition_count + 1);
             AbCall call = {.group = &random->group, .owner = again, .workspace = used};
@@ -62,7 +63,7 @@ static void a_group_without_members_owns_nothing(G_GNUC_UNUSED void **state)
                      .topic_count = 1,
                      .partition_count = 2,
                      .claimant = (int32_t[]){AB_NOBODY, AB_NOBODY}};
-    for (const AbAssignor *const *assignor = ab_assignors(); *assignor; assignor++) {
+    for (const AbAssignor *const *assignor = ab_consumer_assignors(); *assignor; assignor++) {
         g_autofree int32_t *owner = assign_validly(*assignor, &group);
         assert_same_owners(&group, owner, group.claimant);
     }
@@ -155,7 +156,7 @@ static void nothing_beats_optimal(G_GNUC_UNUSED void **state)
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         g_autoptr(RandomGroup) random = group_for(seed, true, true);
         g_autofree int32_t *best = assign_by("optimal", random);
-        for (const AbAssignor *const *assignor = ab_assignors(); *assignor; assignor++) {
+        for (const AbAssignor *const *assignor = ab_consumer_assignors(); *assignor; assignor++) {
             if ((*assignor)->protocol != AB_COOPERATIVE) {
                 g_autofree int32_t *owner = assign_validly(*assignor, &random->group);
                 assert_false(score_beats(score_assignment(&random->group, owner),

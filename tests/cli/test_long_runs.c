@@ -143,7 +143,7 @@ static void a_failed_write_is_exit_3_and_can_be_resumed(G_GNUC_UNUSED void **sta
                              "assignors: [range, sticky]\nshapes: {'a, \"b\"': 3x2..9}\n");
     assert_exit(run_tool(NULL, "run sweep.yaml --no-charts -o unbroken"), 0, NULL);
     g_autofree char *before = write_earlier_results();
-    for (int blocks = 0; blocks <= 16; blocks++) {
+    for (int blocks = 0; blocks <= 17; blocks++) {
         assert_exit(run_shell("ulimit -f %d; \"$AB\" run sweep.yaml --no-charts -o out %s", blocks,
                               blocks > 3 ? "--resume" : ""),
                     3, "File too large");

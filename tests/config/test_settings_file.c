@@ -1,4 +1,5 @@
 /* Settings from a consumer's own properties or log. */
+#include "io/properties.h"
 #include "support/simulating.h"
 
 #define GROUP "shapes: 3x5\nconsumers: 3\nassignors: range\n"
@@ -37,6 +38,23 @@ static void every_form_gives_the_same_settings(G_GNUC_UNUSED void **state)
         {"a.yml", "spring.kafka.consumer.max-poll-records: 50\n---\nspring:\n"
                   " config: {activate: {on-profile: prod}}\n"
                   " kafka: {properties: {session.timeout.ms: 10000}}\n"},
+        {"a.env",
+         "# caf\xe9\nexport KAFKA_MAX_POLL_RECORDS=50\nKAFKA_SESSION_TIMEOUT_MS=\"10000\" # short\n"
+         "export ENABLE_AUTO_COMMIT=false\nZOOKEEPER_SESSION_TIMEOUT_MS=6000\n"},
+        {"a.yml", "name: @project.name@\nshop:\n batch: 50\n web: {session-timeout-ms: 99}\n "
+                  "kafka:\n  consumer:\n"
+                  "   {max-poll-records: '${shop.batch:7}', session-timeout-ms: PT10S, "
+                  "enable-auto-commit: false}\n"},
+        {"a.properties", "%prod.kafka.max.poll.records=50\nkafka.session.timeout\\u002ems="
+                         "10000\nkafka.enable.auto.commit=false\n"},
+        {"a.yaml", "kind: ConfigMap\ndata:\n  BATCH: '50'\n  application.yml: |\n    "
+                   "spring.kafka.properties.session.timeout.ms: 10000\n"
+                   "---\nkind: Deployment\nspec: {template: {spec: {containers: [{name: app, "
+                   "readinessProbe: {a: b}, env: [\n"
+                   "  {name: SPRING_KAFKA_CONSUMER_MAX_POLL_RECORDS, valueFrom: {configMapKeyRef: "
+                   "{name: c, key: BATCH}}}]}]}}}\n"},
+        {"a.yml", "services:\n app:\n  environment:\n  - KAFKA_MAX_POLL_RECORDS=50\n  - "
+                  "SPRING_KAFKA_PROPERTIES_SESSION_TIMEOUT_MS=10000\n"},
         {"2030.log",
          "INFO ProducerConfig values: \n\tmetadata.max.age.ms = 7\n"
          "INFO ConsumerConfig values: \n\tclient.id = \n\tenable.auto.commit = false\n"
@@ -62,6 +80,31 @@ static void every_form_gives_the_same_settings(G_GNUC_UNUSED void **state)
         assert_string_equal(
             changes, "session.timeout.ms=10000, max.poll.records=50, enable.auto.commit=false");
     }
+}
+
+static void a_manifest_or_a_framework_gives_more_than_kafkas_keys(G_GNUC_UNUSED void **state)
+{
+    const char *const forms[][3] = {
+        {"a.yaml",
+         "spec:\n minReadySeconds: 5\n template:\n  spec:\n   terminationGracePeriodSeconds: 50\n  "
+         " containers:\n"
+         "   - {name: app, lifecycle: {preStop: {exec: {command: [sh, -c, sleep 15]}}}}\n",
+         "grace_s=50, pre_stop_s=15, min_ready_s=5, readiness_probe=false"},
+        {"a.json",
+         "{\"config\": {\"connector.class\": \"a.B\", \"consumer.override.max.poll.records\": "
+         "\"2000\"}}",
+         "max.poll.records=2000, auto.commit.interval.ms=60000"},
+        {"a.properties", "spring.kafka.consumer.max-poll-interval=PT1M30S",
+         "max.poll.interval.ms=90000, enable.auto.commit=false"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autoptr(Config) config = config_with(forms[i][0], forms[i][1], NULL);
+        assert_non_null(config);
+        g_autofree char *changes = changes_in(config, 0);
+        assert_string_equal(changes, forms[i][2]);
+    }
+    g_autoptr(Config) threaded = config_with("a.yml", "spring.kafka.listener.concurrency: 4", NULL);
+    assert_int_equal(threaded->concurrency, 4);
 }
 
 static void a_file_is_a_base_for_other_sets(G_GNUC_UNUSED void **state)
@@ -93,6 +136,9 @@ static void a_doubt_is_an_error_that_quotes_no_value(G_GNUC_UNUSED void **state)
          " max.poll.records = 6\n",
          "6 here, but 5 on line 2"},
         {"a.yml", "max.poll.records: 5\n---\nmax.poll.records: 6\n", "6 here, but 5 on line 1"},
+        {"a.properties", "group.id=orders\n", "has no consumer's settings"},
+        {"a.properties", "%dev.kafka.max.poll.records=5\n%prod.kafka.max.poll.records=6",
+         "6 here, but 5"},
         {"a.yml", "a: 1\npassword: *" SECRET, ":2: expected valid YAML"},
         {"a.yml", SECRET " indented with: 1\n\n" SECRET " indented with: 2",
          "a.yml:3: expected valid YAML"},
@@ -124,6 +170,14 @@ static void unused_keys_are_named_and_no_secret_is_kept(G_GNUC_UNUSED void **sta
     assert_lacks(run->out, SECRET);
 }
 
+static void properties_have_javas_escapes(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GArray) properties =
+        properties_parse("a\\:b = x\\=\\u00e9\\ud83d\\ude00\\\\n\\t\\q\n");
+    assert_string_equal(g_array_index(properties, Property, 0).name, "a:b");
+    assert_string_equal(g_array_index(properties, Property, 0).value, "x=é😀\\n\tq");
+}
+
 static void shards_of_different_files_do_not_merge(G_GNUC_UNUSED void **state)
 {
     write_text("c.yaml", GROUP "settings: c.properties\nseeds: 2\n");
@@ -137,9 +191,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(every_form_gives_the_same_settings),
+        scratch_test(a_manifest_or_a_framework_gives_more_than_kafkas_keys),
         scratch_test(a_file_is_a_base_for_other_sets),
         scratch_test(a_doubt_is_an_error_that_quotes_no_value),
         scratch_test(unused_keys_are_named_and_no_secret_is_kept),
+        scratch_test(properties_have_javas_escapes),
         scratch_test(shards_of_different_files_do_not_merge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

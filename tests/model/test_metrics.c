@@ -27,9 +27,9 @@ static AbGroup small_group(const int32_t *claimant)
     static const AbTopic TOPICS[] = {{"orders", 2, 0}, {"payments", 2, 2}, {"old", 1, 4}};
     static const int32_t READ[] = {0, 1};
     static const AbSet SUBSCRIPTIONS[] = {{READ, 2}, {READ, 1}};
-    static const AbMember MEMBERS[] = {{"a", NULL, AB_NO_RACK, 0, 1},
-                                       {"b", NULL, AB_NO_RACK, 0, 1},
-                                       {"c", NULL, AB_NO_RACK, 1, 1}};
+    static const AbMember MEMBERS[] = {{"a", NULL, AB_NO_RACK, 0, 1, 0},
+                                       {"b", NULL, AB_NO_RACK, 0, 1, 0},
+                                       {"c", NULL, AB_NO_RACK, 1, 1, 0}};
     return (AbGroup){.topics = TOPICS,
                      .topic_count = 3,
                      .partition_count = 5,

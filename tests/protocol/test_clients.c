@@ -94,7 +94,7 @@ static void a_choice_is_spelt_as_its_client_wants(void **state)
                      "partition.assignment.strategy=range,roundrobin");
     assert_selection("librdkafka", "server-range",
                      "group.protocol=consumer\ngroup.remote.assignor=range");
-    assert_selection("franz-go", "franz-go/sticky", "kgo.Balancers(kgo.StickyBalancer())");
+    assert_selection("franz-go", "franz-go/sticky", "kgo.Balancers(kgo.StickyBalancer()),");
     assert_selection("sarama", "uniform", "none");
     assert_selection("java", "optimal", "none");
     assert_selection("java", "sarama/range", "none");

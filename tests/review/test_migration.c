@@ -1,7 +1,7 @@
 /* The clock's verdicts, their deploys, and the lanes of its timelines. */
 #include "support/report_fixture.h"
 
-#define GROUP "shapes: 1x12\nconsumers: 3\nseeds: 2\nsettings: default\n"
+#define GROUP "shapes: 1x12\nconsumers: 6\nseeds: 2\nsettings: {callback_s: 2}\n"
 #define BRIDGE "switch:cooperative-sticky+range"
 
 static Findings *sweep(const char *config)
@@ -97,8 +97,9 @@ static void no_migration_wins_within_the_error(G_GNUC_UNUSED void **state)
 
 static void a_migration_that_parts_joined_topics_says_so(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(Findings) findings = sweep("shapes: 2x12\nconsumers: 3\nseeds: 2\nsettings: default\n"
-                                         "assignors: range\nevents: switch:uniform\n");
+    g_autoptr(Findings) findings =
+        sweep("shapes: 2x12\nconsumers: 6\nseeds: 2\nsettings: {callback_s: 2}\n"
+              "assignors: range\nevents: switch:uniform\n");
     assert_contains(finding_text(findings, "migrate", "remedy"), "joins topics by partition");
     assert_null(finding_with_id(findings, "copartitioning-lost")); /* It would blame range. */
 }

@@ -214,7 +214,7 @@ static void a_group_moves_to_kip848_or_to_instance_ids_in_one_deploy(G_GNUC_UNUS
 static void an_eager_barrier_waits_for_a_member_that_stalls_in_a_deploy(G_GNUC_UNUSED void **state)
 {
     const char *event = "stall:1200 during surge-restart";
-    const char *settings = "max.poll.interval.ms: 7200000";
+    const char *settings = "max.poll.interval.ms: 7200000, grace_s: 7200";
     assert_near(run(BUSY, "range", event, settings).pause, 12 * 1200, 1000);
     assert_true(run(BUSY, "uniform", event, settings).pause < 6 * 1200);
 }

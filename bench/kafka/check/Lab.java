@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -16,7 +17,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A loopback broker with steady traffic, for consumers in other processes. It prints its address, and answers each line of stdin with one. */
 public final class Lab {
-    private static final int MS_BETWEEN_RECORDS = 250;
+    /** Each partition gets four records a second, at random moments. */
+    private static final int TICK_MS = 10;
+    private static final double CHANCE_IN_TICK = 0.04;
 
     private final Broker broker = new Broker(Map.of("group.initial.rebalance.delay.ms", "0"));
     private final Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address));
@@ -28,7 +31,9 @@ public final class Lab {
     private void produce() {
         sizes.forEach((topic, size) -> {
             for (int partition = 0; partition < size; partition++) {
-                producer.send(new ProducerRecord<>(topic, partition, null, "0"));
+                if (ThreadLocalRandom.current().nextDouble() < CHANCE_IN_TICK) {
+                    producer.send(new ProducerRecord<>(topic, partition, null, "0"));
+                }
             }
         });
     }
@@ -58,7 +63,7 @@ public final class Lab {
 
     public static void main(String[] arguments) throws Exception {
         var lab = new Lab();
-        Executors.newSingleThreadScheduledExecutor().scheduleAtFixedRate(lab::produce, 0, MS_BETWEEN_RECORDS, TimeUnit.MILLISECONDS);
+        Executors.newSingleThreadScheduledExecutor().scheduleAtFixedRate(lab::produce, 0, TICK_MS, TimeUnit.MILLISECONDS);
         System.out.println(lab.broker.address);
         var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {

@@ -14,6 +14,8 @@ final class Request {
         int partitions = -1;
         String[][] racks;
         double[] loads;
+        int subtopology;
+        boolean stateful;
         transient int first;
 
         /** The request's number for a partition that an assignor handed out. */
@@ -34,6 +36,7 @@ final class Request {
         String id;
         String instance;
         String rack;
+        int process;
         int subscription;
         int generation = -1;
         int[] owned = {};

@@ -5,6 +5,7 @@
 #include "config/shapes/shape_loads.h"
 #include "config/shapes/shape_traffic.h"
 #include "config/shapes/split.h"
+#include "config/shapes/subtopologies.h"
 #include "config/traffic/traffic_file.h"
 #include "config/yaml/values.h"
 
@@ -279,6 +280,8 @@ static const struct {
     {"topics", read_topics},
     {"subscriptions", read_subscriptions},
     {"listeners", read_listeners},
+    {"subtopologies", config_read_subtopologies},
+    {"stateful", config_read_stateful},
     {"racks", read_racks},
     {"traffic", config_read_traffic},
     {"throughput", config_read_throughput},

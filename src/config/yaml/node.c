@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/text.h"
+#include "protocol/out_of_scope.h"
 
 enum {
     MAX_NAME_BYTES = 1000,
@@ -41,6 +42,9 @@ void node_complain(const Node *node, GError **error, const char *format, ...)
 bool node_fail_unknown(const Node *node, const char *noun, const char *word,
                        const char *const *choices, GError **error)
 {
+    if (out_of_scope(word)) {
+        return node_fail(node, error, "%s", out_of_scope(word));
+    }
     g_autofree char *hint = text_hint(word, choices);
     return node_fail(node, error, "unknown %s \"%s\"; %s", noun, word, hint);
 }

@@ -1,4 +1,5 @@
 #include "config/yaml/values.h"
+#include "protocol/out_of_scope.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,6 +47,9 @@ bool value_percent(const Node *node, const char *text, double max, double *perce
 bool value_choice(const Node *node, const char *text, const char *noun, const char *const *choices,
                   int *chosen, GError **error)
 {
+    if (out_of_scope(text) && !g_strv_contains(choices, text)) {
+        return node_fail_unknown(node, noun, text, choices, error);
+    }
     return scalar_choice(text, noun, choices, chosen, error) || node_locate(node, error);
 }
 

@@ -1,4 +1,5 @@
 #include "inspect/diagnose/assignor_fit.h"
+#include "assignors/registry.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +37,10 @@ static void build_members(Model *model)
             g_autofree char *numbered = g_strdup_printf("%s %06d", id, m);
             id = g_string_chunk_insert(model->ids, numbered);
         }
-        model->members[m] = (AbMember){id, listed ? listed->instance : NULL, AB_NO_RACK, 0, 1};
+        model->members[m] = (AbMember){.id = id,
+                                       .instance = listed ? listed->instance : NULL,
+                                       .rack = AB_NO_RACK,
+                                       .generation = 1};
     }
 }
 
@@ -401,7 +405,7 @@ AssignorFits *assignor_fits_make(const RealGroup *group, const Deployment *deplo
     if (group->topic_count == 0 || group->member_count < 1) {
         return all;
     }
-    for (const AbAssignor *const *assignor = ab_assignors(); *assignor; assignor++) {
+    for (const AbAssignor *const *assignor = ab_consumer_assignors(); *assignor; assignor++) {
         if ((*assignor)->kafka_class) {
             AssignorFit fit = {*assignor, deployment_can_use(deployment, *assignor),
                                .busiest = NAN};

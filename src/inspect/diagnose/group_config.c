@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "config/shapes/subtopologies.h"
 #include "io/words.h"
 #include "sim/events/event_name.h"
 
@@ -181,7 +182,11 @@ static Shape *make_shape(const Diagnosis *diagnosis, const GroupConfig *made, gu
             plan->throughput = round_throughput(made->throughput[index_at(topics, t)]);
         }
     }
-    add_subscriptions(diagnosis, made->has_listeners, shape);
+    if (made->config->is_streams) {
+        shape_assume_subtopologies(shape);
+    } else {
+        add_subscriptions(diagnosis, made->has_listeners, shape);
+    }
     return shape;
 }
 
@@ -197,6 +202,8 @@ static void choose_assignors(const Diagnosis *diagnosis, GroupConfig *made)
     const AssignorFit *in_use = diagnosis->fits->in_use;
     const Descriptor *own = in_use ? deployment_choice(deployment, in_use->assignor) : NULL;
     own = own ? own : deployment_choice(deployment, deployment->by_default);
+    made->config->is_streams = deployment_is_streams(deployment);
+    own = made->config->is_streams ? descriptor_of(STREAMS_ASSIGNOR) : own;
     made->needs_toolchain = needs_toolchain(own);
     made->today = made->needs_toolchain ? descriptor_of(own->namesake->assignor.name) : own;
     g_autoptr(GPtrArray) choices = client_choices(deployment_client(deployment));
@@ -214,8 +221,6 @@ static void choose_assignors(const Diagnosis *diagnosis, GroupConfig *made)
     }
     assignor_specs_add(made->config->assignors, made->today);
     made->config->client = made->needs_toolchain ? JAVA_CLIENT : deployment_client(deployment);
-    made->config->is_streams = deployment->assigns_itself && !made->needs_toolchain &&
-                               made->today == descriptor_of("range");
 }
 
 static void describe_pods(const Diagnosis *diagnosis, GroupConfig *made)

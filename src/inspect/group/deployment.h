@@ -52,4 +52,9 @@ char *deployment_setting(const Deployment *deployment, const AbAssignor *assigno
 
 bool has_trait(const AbAssignor *built_in, Trait trait);
 
+static inline bool deployment_is_streams(const Deployment *deployment)
+{
+    return deployment->assigns_itself && deployment->client == JAVA_CLIENT;
+}
+
 #endif

@@ -303,8 +303,9 @@ void advice_list_assumptions(const Search *search, const Setup *advised, Advice 
     assume_skew_thins_out(search, advised, advice);
     if (search->config->is_streams) {
         words_add(advice->answer->assumptions,
-                  "Kafka Streams spreads its tasks as range spreads partitions, "
-                  "and restoring their state takes no time.");
+                  "Tasks are placed as the broker places them (KIP-1071). The classic Streams "
+                  "assignor is taken to do the same, since it too gives each thread an even count. "
+                  "There are no standby tasks, and restoring state takes no time.");
     }
     if (advised->pods > 0 && assignor_has(advised->spec->label, TRAIT_WANTS_LOADS)) {
         if (shape->rate_error > 0) {

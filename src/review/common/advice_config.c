@@ -40,7 +40,8 @@ char *advice_config_write(const TrialRunner *runner, const Setup *setup, const S
     g_ptr_array_add(shapes, (Shape *)setup->shape);
     g_autoptr(GArray) sizes =
         axis_of(setup->topic_size > 0 ? &setup->topic_size : NULL, sizeof setup->topic_size);
-    g_autoptr(GArray) scales = axis_of(&setup->scale, sizeof setup->scale);
+    g_autoptr(GArray) scales =
+        axis_of(setup->shape->has_traffic ? &setup->scale : NULL, sizeof setup->scale);
     g_autoptr(GArray) pods = axis_of(&setup->pods, sizeof setup->pods);
     g_autoptr(GArray) memberships = axis_of(&setup->is_static, sizeof setup->is_static);
     g_autoptr(GArray) settings = axis_of(setup->settings, sizeof *setup->settings);

@@ -34,8 +34,31 @@ static void describe_idle(GString *text, const Case *c)
     add_rival(text, c, METRIC_IDLE, "leaves");
 }
 
+static bool assigns_tasks(const Case *c)
+{
+    return assignor_has(cell_key(c->table, c->cell, KEY_ASSIGNOR), TRAIT_ASSIGNS_TASKS);
+}
+
+static double stateful_severity(const Case *c)
+{
+    double spread = case_own(c, METRIC_STATEFUL_SPREAD);
+    return spread > 1 ? spread * plainness(c) : 0;
+}
+
+static void describe_stateful(GString *text, const Case *c)
+{
+    say(text, "gives one member %s more than another",
+        cell_count(c->cell, METRIC_STATEFUL_SPREAD, "stateful task").text);
+    if (case_own(c, METRIC_STATEFUL_MOVED) > 0) {
+        say(text, ", and moves %s", cell_count(c->cell, METRIC_STATEFUL_MOVED, "").text);
+    }
+}
+
 static double lopsided_severity(const Case *c)
 {
+    if (assigns_tasks(c)) {
+        return 0;
+    }
     double best_imbalance = NAN;
     for (size_t i = 0; i < c->peers.count; i++) {
         best_imbalance = fmin(best_imbalance, cell_mean(c->peers.cells[i], METRIC_IMBALANCE));
@@ -72,6 +95,9 @@ static void describe_imbalance(GString *text, const Case *c)
 
 static double copartition_severity(const Case *c)
 {
+    if (assigns_tasks(c)) {
+        return 0; /* A task holds all the partitions that it joins. */
+    }
     return (1 - case_own(c, METRIC_COPARTITIONED)) * plainness(c);
 }
 
@@ -153,6 +179,17 @@ static void describe_slow(GString *text, const Case *c)
 }
 
 const Rule LAYOUT_RULES[] = {
+    {
+        .kind = KIND_UNEVEN_STATE,
+        .of_layout = true,
+        .title = "Stateful tasks lie unevenly",
+        .key = KEY_ASSIGNOR,
+        .metric = METRIC_STATEFUL_SPREAD,
+        .severity = stateful_severity,
+        .describe = describe_stateful,
+        .remedy = "The assignor evens out all tasks, and does not tell the stateful from the rest. "
+                  "Size each pod's disk and memory for the most that one can get.",
+    },
     {
         .kind = KIND_IDLE_MEMBERS,
         .of_layout = true,

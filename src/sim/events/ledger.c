@@ -131,3 +131,14 @@ HandOver ledger_hand_over(Ledger *ledger, const Seat *seats, int32_t member_coun
                      : record_few(ledger, seats, holder, owner, given);
     return cost;
 }
+int32_t ledger_moves_among(const Ledger *ledger, const bool *marked, const Seat *seats,
+                           const int32_t *owner)
+{
+    int32_t moves = 0;
+    for (int32_t p = 0; marked && p < ledger->partition_count; p++) {
+        int32_t last = ledger->last_worker[p];
+        moves += marked[p] && owner[p] != AB_NOBODY && last != AB_NOBODY &&
+                 last != seats[owner[p]].worker;
+    }
+    return moves;
+}

@@ -36,6 +36,10 @@ static inline bool ledger_record(Ledger *ledger, int32_t partition, int32_t work
     return last != worker;
 }
 
+/* How many of the marked partitions would move if they got these owners. */
+int32_t ledger_moves_among(const Ledger *ledger, const bool *marked, const Seat *seats,
+                           const int32_t *owner);
+
 typedef struct {
     int32_t held;  /* Partitions that had a holder. */
     int32_t taken; /* Those of them that their holder loses. */

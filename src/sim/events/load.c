@@ -235,6 +235,22 @@ static void measure_racks(const Roster *roster, Outcome *outcome)
     outcome->remote_share_nearest = total > 0 ? from_nearest / total : NAN;
 }
 
+static double stateful_spread(const Roster *roster)
+{
+    const Workload *workload = roster->workload;
+    if (!workload->stateful_task || roster->members->len == 0) {
+        return NAN;
+    }
+    g_autofree double *held = g_new0(double, roster->members->len);
+    for (int32_t p = 0; p < workload->group.partition_count; p++) {
+        if (workload->stateful_task[p] && roster->holder[p] != AB_NOBODY) {
+            held[roster->holder[p]]++;
+        }
+    }
+    return gsl_stats_max(held, 1, roster->members->len) -
+           gsl_stats_min(held, 1, roster->members->len);
+}
+
 void load_measure(const Roster *roster, Outcome *outcome)
 {
     MemberLoads loads = sum_by_member(roster);
@@ -244,6 +260,7 @@ void load_measure(const Roster *roster, Outcome *outcome)
     outcome->utilisation = utilisation_of(roster, loads.highest);
     outcome->peak_utilisation =
         isnan(outcome->utilisation) ? NAN : fmax(outcome->peak_utilisation, outcome->utilisation);
+    outcome->stateful_spread = stateful_spread(roster);
     measure_workers(roster, outcome);
     measure_racks(roster, outcome);
 }

@@ -92,6 +92,10 @@ typedef struct {
     double idle_workers;
     double worker_imbalance;
     double worker_utilisation;
+    /* The most stateful tasks on a member less the fewest; NaN without any. */
+    double stateful_spread;
+    int64_t stateful_moved;
+
     int64_t moved;
     int64_t moved_min; /* AB_NOT_APPLICABLE if the search for it timed out. */
     int64_t revoked;

@@ -102,6 +102,8 @@ static bool compute_target(Driver *driver)
 static int32_t hand_over(Driver *driver, const int32_t *holder, const int32_t *owner)
 {
     Roster *roster = driver->roster;
+    driver->outcome.stateful_moved += ledger_moves_among(
+        &roster->ledger, roster->workload->stateful_task, roster_seats(roster), owner);
     HandOver cost = ledger_hand_over(&roster->ledger, roster_seats(roster),
                                      (int32_t)roster->members->len, holder, owner);
     driver->outcome.moved += cost.moved;

@@ -67,7 +67,8 @@ AbMember identity_new_member(const Registrar *registrar, Seat seat, int32_t role
     int32_t racks = workload->group.rack_count;
     AbMember member = {.rack = racks > 0 ? role % racks : AB_NO_RACK,
                        .subscription = workload_member_subscription(workload, role, seat.thread),
-                       .generation = AB_NO_GENERATION};
+                       .generation = AB_NO_GENERATION,
+                       .process = workload->scenario.concurrency > 1 ? seat.worker + 1 : 0};
     if (registrar->is_static) {
         member.instance = g_string_chunk_insert(
             registrar->names, seat_name(seat, workload->scenario.concurrency).text);

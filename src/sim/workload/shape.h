@@ -19,6 +19,8 @@ typedef struct {
     double record_bytes; /* 0 when not given. */
     double retention_h;  /* 0 when not given. */
     bool is_new;         /* It does not exist yet, so its size is only a proposal. */
+    int32_t subtopology; /* See the shape's `subtopology_count`. */
+    bool is_stateful;    /* Its sub-topology has state stores. */
 } TopicPlan;
 
 typedef enum {
@@ -46,7 +48,8 @@ typedef struct {
     double percent;
     GArray *shares;
 
-    int32_t rack_count; /* 0 for no racks. */
+    int32_t subtopology_count; /* 0 unless it is a Kafka Streams application. */
+    int32_t rack_count;        /* 0 for no racks. */
     int32_t replicas;
 
     bool has_traffic;

@@ -58,6 +58,31 @@ static void order_topics(Workload *workload, int32_t count)
     }
 }
 
+/* A topic that an event adds is read by a stateless sub-topology of its own. */
+static void lay_out_subtopologies(Workload *workload)
+{
+    const Shape *shape = workload->scenario.shape;
+    AbGroup *group = &workload->group;
+    int32_t listed = shape_topic_count(shape);
+    group->subtopology_count = shape->subtopology_count + group->topic_count - listed;
+    int32_t *subtopology_of = workload_alloc(workload, group->topic_count, sizeof *subtopology_of);
+    bool *stateful = workload_alloc(workload, group->subtopology_count, sizeof *stateful);
+    bool *marks = workload_alloc(workload, group->partition_count, sizeof *marks);
+    g_autofree int32_t *marked = g_new0(int32_t, group->subtopology_count);
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        int32_t id = workload->topic_id[t];
+        int32_t own = subtopology_of[t] = id < listed ? shape_topic(shape, id)->subtopology
+                                                      : shape->subtopology_count + id - listed;
+        stateful[own] = id < listed && shape_topic(shape, id)->is_stateful;
+        for (; stateful[own] && marked[own] < group->topics[t].partitions; marked[own]++) {
+            marks[group->topics[t].first + marked[own]] = true;
+            workload->stateful_task = marks;
+        }
+    }
+    group->subtopology_of = subtopology_of;
+    group->stateful = stateful;
+}
+
 static void lay_out_topics(Workload *workload, const int32_t *sizes, int32_t count)
 {
     order_topics(workload, count);
@@ -69,6 +94,9 @@ static void lay_out_topics(Workload *workload, const int32_t *sizes, int32_t cou
     workload->group.topics = topics;
     workload->group.topic_count = count;
     workload->group.partition_count = ab_number_partitions(topics, count);
+    if (workload->scenario.shape->subtopology_count > 0) {
+        lay_out_subtopologies(workload);
+    }
 }
 
 /* Set i is `replicas` racks in a row from rack i, wrapping round, less any that is lost. */

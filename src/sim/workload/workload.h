@@ -21,6 +21,10 @@ typedef struct {
      * has a column there, whose weight turns its rates into work. */
     Peaks *peaks;
     WeighedColumn *columns;
+    /* Per partition, whether it stands for a stateful task. Each such task has one. NULL if none
+     * has. */
+    const bool *stateful_task;
+
     int32_t lost_rack; /* Its brokers are gone; or AB_NO_RACK. */
 
     int32_t role_count;

@@ -27,7 +27,9 @@ typedef struct {
     Alarm *voided;
 
     Handover handover;
-    bool prefetches; /* It fetches one batch ahead, rather than all the time. */
+    double early_heartbeat; /* The time from a sync to the next heartbeat, if that is sooner than
+                               usual. */
+    bool prefetches;        /* It fetches one batch ahead, rather than all the time. */
     /* While records are waiting, only every other poll reaches the client's network thread. */
     bool skips_polls;
     /* So many of its fetches go without a partition that it has just gained. */

@@ -19,6 +19,7 @@ Habits habits_of(const Settings *settings, AbProtocol protocol)
         break;
     case STEPS_AS_FRANZ_GO:
         habits.missing_topic_wait = 5; /* Its MetadataMinAge. */
+        habits.early_heartbeat = protocol == AB_COOPERATIVE ? 0.5 : 0;
         break;
     case STEPS_AS_KAFKAJS:
         habits.handover = HANDOVER_AFTER_RECORD;

@@ -1,4 +1,5 @@
 #include "sim/clock/client/heartbeats.h"
+#include "sim/clock/client/pace.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -20,13 +21,23 @@ void heartbeats_resume(World *world)
     }
 }
 
+/* A client with no thread for heartbeats sends one with the first record after it is due. */
+static double drift_of(const World *world, const Consumer *consumer)
+{
+    if (consumer->habits->handover != HANDOVER_AFTER_RECORD) {
+        return world->settings->heartbeat_drift;
+    }
+    return world->settings->heartbeat_drift +
+           fmin(interval_of(consumer), 1 / pace_load(world, consumer).inflow);
+}
+
 /* Each interval is timed from the last heartbeat, so the errors add up as a random walk. */
 double heartbeats_last(World *world, Consumer *consumer)
 {
     double interval = interval_of(consumer);
     double beats = floor((world->now - consumer->beat_origin) / interval);
     if (beats >= 1) {
-        double spread = world->settings->heartbeat_drift * sqrt(beats);
+        double spread = drift_of(world, consumer) * sqrt(beats);
         double origin = consumer->beat_origin + gsl_ran_gaussian_ziggurat(world->random, spread);
         consumer->beat_origin = origin + interval * floor((world->now - origin) / interval);
     }
@@ -51,6 +62,7 @@ void heartbeats_await(World *world, Consumer *consumer)
 
 void heartbeats_restart(World *world, Consumer *consumer)
 {
-    consumer->beat_origin = world->now;
+    double early = consumer->habits->early_heartbeat;
+    consumer->beat_origin = world->now - (early > 0 ? MAX(0, interval_of(consumer) - early) : 0);
     timer_cancel(&consumer->heartbeat);
 }
