@@ -120,14 +120,14 @@ class Lab:
 class Group:
     """Pods with a topic of their own. `seen` has each (time, pod, what, partition)."""
 
-    def __init__(self, lab: Lab, client: str, partitions: int) -> None:
+    def __init__(self, lab: Lab, client: str, partitions: int, name: str = "", topic_settings: str = "") -> None:
         self.lab = lab
         self.client = client
         self.partitions = partitions
-        self.name = f"{client}-{next(NUMBERS)}"
+        self.name = f"{name or client}-{next(NUMBERS)}"
         self.pods: dict[int, subprocess.Popen[str]] = {}
         self.seen: list[tuple[float, int, str, int]] = []
-        lab.ask("create", self.name, partitions)
+        lab.ask("create", self.name, partitions, *topic_settings.split())
 
     def listen(self, pod: int, process: subprocess.Popen[str], log: Path) -> None:
         assert process.stdout
@@ -139,13 +139,13 @@ class Group:
                     file.write(line)
         self.seen.append((time.monotonic(), pod, "exit", 0))
 
-    def start(self, pod: int, lines: list[str]) -> None:
+    def start(self, pod: int, lines: list[str], **habits: str) -> None:
         command, environment = self.lab.build(self.client, lines)
         names = {"BROKER": self.lab.address, "GROUP": self.name, "HOSTNAME": f"pod-{pod}"}
         log = self.lab.folder / f"{self.name}-pod-{pod}.log"
         with log.open("a") as file:
             process = subprocess.Popen(
-                command, env=os.environ | environment | names, stdout=subprocess.PIPE, stderr=file, text=True
+                command, env=os.environ | environment | names | habits, stdout=subprocess.PIPE, stderr=file, text=True
             )
         self.pods[pod] = process
         threading.Thread(target=self.listen, args=(pod, process, log), daemon=True).start()

@@ -1,9 +1,18 @@
-/* librdkafka; lab.py says what every consumer here does. */
+/* librdkafka; lab.py says what every consumer here does. This one also has the habits that
+ * check-situations needs, each under a variable of the environment:
+ *   SLOWNESS  multiplies each record's cost.
+ *   LOCK      is a file that it locks while it works.
+ *   DELAY_S   is how old a record must be before it is processed.
+ *   ASSIGN    lists partitions to read without joining the group.
+ * A record whose cost is negative kills it. */
+#include <fcntl.h>
 #include <rdkafka.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t stopping;
@@ -58,22 +67,56 @@ static rd_kafka_t *open_client(void)
     return client;
 }
 
+static double habit(const char *name, double otherwise)
+{
+    return getenv(name) ? strtod(getenv(name), NULL) : otherwise;
+}
+
+static void start_reading(rd_kafka_t *client)
+{
+    rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
+    for (char *at = getenv("ASSIGN"); at && *at;) {
+        rd_kafka_topic_partition_list_add(topics, getenv("GROUP"), (int32_t)strtol(at, &at, 10));
+    }
+    if (topics->cnt > 0) {
+        rd_kafka_assign(client, topics);
+    } else {
+        rd_kafka_topic_partition_list_add(topics, getenv("GROUP"), RD_KAFKA_PARTITION_UA);
+        rd_kafka_subscribe(client, topics);
+    }
+}
+
+static void process(rd_kafka_message_t *record, int lock)
+{
+    char text[16] = "";
+    memcpy(text, record->payload, record->len < sizeof text ? record->len : 0);
+    printf("read %d\n", record->partition);
+    double cost_ms = strtod(text, NULL) * habit("SLOWNESS", 1);
+    if (cost_ms < 0) {
+        _exit(1);
+    }
+    double due_s = (double)rd_kafka_message_timestamp(record, NULL) / 1000 + habit("DELAY_S", -1e9);
+    while ((double)time(NULL) < due_s) {
+        usleep(100000);
+    }
+    flock(lock, LOCK_EX);
+    usleep((useconds_t)(1000 * cost_ms));
+    flock(lock, LOCK_UN);
+    rd_kafka_offset_store(record->rkt, record->partition, record->offset);
+}
+
 int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     signal(SIGTERM, stop);
     rd_kafka_t *client = open_client();
     rd_kafka_poll_set_consumer(client);
-    rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
-    rd_kafka_topic_partition_list_add(topics, getenv("GROUP"), RD_KAFKA_PARTITION_UA);
-    rd_kafka_subscribe(client, topics);
+    start_reading(client);
+    int lock = getenv("LOCK") ? open(getenv("LOCK"), O_CREAT, 0600) : -1;
     while (!stopping && !rd_kafka_fatal_error(client, NULL, 0)) {
         rd_kafka_message_t *record = rd_kafka_consumer_poll(client, 100);
         if (record && !record->err) {
-            char text[16] = "";
-            memcpy(text, record->payload, record->len < sizeof text ? record->len : 0);
-            printf("read %d\n", record->partition);
-            usleep(1000 * (useconds_t)strtol(text, NULL, 10));
+            process(record, lock);
         } else if (record) {
             fprintf(stderr, "%s\n", rd_kafka_message_errstr(record));
         }

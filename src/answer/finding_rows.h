@@ -186,6 +186,34 @@ KIND(KIND_NO_MEMBERS, "no-members", SHOWN_IN_LIST, GIVEN_AS_CAUSE,
      "Nobody reads the group's topics, or one of them.")
 KIND(KIND_REBALANCING, "rebalancing", SHOWN_IN_LIST, GIVEN_AS_CAUSE,
      "A rebalance is under way, or the lagging partitions changed hands.")
+KIND(KIND_DATA_LOSS, "data-loss", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "Retention deletes records before the group has read them.")
+KIND(KIND_OPEN_TRANSACTION, "open-transaction", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A producer's open transaction holds back a `read_committed` consumer.")
+KIND(KIND_NOT_COMMITTING, "not-committing", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "Records arrive, the group has members, and it has never committed.")
+KIND(KIND_OFFSETS_RESET, "offsets-reset", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "The offsets were moved back, or jumped to the end of the log.")
+KIND(KIND_POISON_RECORD, "poison-record", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "One record stops each member that gets it.")
+KIND(KIND_COSTLY_RECORDS, "costly-records", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "The lag stayed with a partition when its owner changed.")
+KIND(KIND_SHARED_LIMIT, "shared-limit", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "More members brought no more throughput.")
+KIND(KIND_POLL_TIMEOUT, "poll-timeout", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A batch takes longer than `max.poll.interval.ms`, so its member is evicted.")
+KIND(KIND_SESSION_EXPIRED, "session-expired", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A live member misses its heartbeats, and is evicted.")
+KIND(KIND_CRASH_LOOP, "crash-loop", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A pod dies soon after it joins, again and again.")
+KIND(KIND_KILLED_IN_DEPLOY, "killed-in-deploy", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A deploy kills pods before they have left the group.")
+KIND(KIND_HELD_UP, "held-up", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "A rebalance waits for a member that is still at work.")
+KIND(KIND_COORDINATOR_TROUBLE, "coordinator-trouble", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "Members lose the broker that runs their group.")
+KIND(KIND_DUPLICATE_INSTANCE, "duplicate-instance", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
+     "Two pods have the same `group.instance.id`.")
 KIND(KIND_UNKNOWN, "unknown", SHOWN_AS_VERDICT, GIVEN_AS_CAUSE,
      "The input cannot tell, as with one snapshot.")
 
@@ -227,6 +255,10 @@ KIND(KIND_LOG_END_WENT_BACKWARDS, "log-end-went-backwards", SHOWN_IN_LIST, GIVEN
      "A log's end fell between the snapshots, so it gives no rate.")
 KIND(KIND_COMMIT_WENT_BACKWARDS, "commit-went-backwards", SHOWN_IN_LIST, GIVEN_BY_INSPECT,
      "A committed offset fell between the snapshots, so it gives no rate.")
+KIND(KIND_RETENTION_NEAR, "retention-near", SHOWN_IN_LIST, GIVEN_BY_INSPECT,
+     "Retention will reach unread records within a week; a problem if within a day.")
+KIND(KIND_PAST_PEAK, "past-peak", SHOWN_IN_LIST, GIVEN_BY_INSPECT,
+     "The most traffic that `--history` found, and how far back it could see.")
 KIND(KIND_NEGATIVE_LAG, "negative-lag", SHOWN_IN_LIST, GIVEN_BY_INSPECT,
      "The committed offset is past the log's end.")
 KIND(KIND_NEVER_COMMITTED, "never-committed", SHOWN_IN_LIST, GIVEN_BY_INSPECT,

@@ -13,12 +13,17 @@
 
 static const double MIN_INTERVAL = 0.001;
 static const double MAX_INTERVAL = 1e9;
-static const double DEFAULT_LIVE_INTERVAL = 30;
+static const double LEAST_WAIT = 30;
+static const double MAX_WAIT = 240;
+static const double MAX_HISTORY = 366 * 86400;
 
 /* The strings are file names to GLib, so that they are taken as they are, whatever the locale. */
 typedef struct {
     char **groups;
+    char **ignored;
     char *interval;
+    char *max_wait;
+    char *history;
     char *bootstrap_server;
     char *command_config;
     char *save_path;
@@ -35,7 +40,10 @@ typedef struct {
 static void inspect_flags_clear(InspectFlags *flags)
 {
     g_strfreev(flags->groups);
+    g_strfreev(flags->ignored);
     g_free(flags->interval);
+    g_free(flags->max_wait);
+    g_free(flags->history);
     g_free(flags->bootstrap_server);
     g_free(flags->command_config);
     g_free(flags->save_path);
@@ -46,21 +54,42 @@ static void inspect_flags_clear(InspectFlags *flags)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InspectFlags, inspect_flags_clear)
 
-static bool parse_interval(const InspectFlags *flags, double *seconds, GError **error)
+/* Leaves `seconds` as it is if the flag is not given. */
+static bool parse_seconds(const char *flag, const char *text, double least, double most,
+                          double *seconds, GError **error)
 {
-    const char *text = flags->interval;
-    *seconds = flags->bootstrap_server ? DEFAULT_LIVE_INTERVAL : NAN;
     if (!text) {
         return true;
     }
+    static const char UNITS[] = "smhd";
+    static const double UNIT_SECONDS[] = {1, 60, 3600, 86400};
     char *end = NULL;
     *seconds = g_ascii_strtod(text, &end);
-    bool whole = end > text && (*end == '\0' || strcmp(end, "s") == 0);
-    bool one_snapshot = flags->bootstrap_server && *seconds == 0;
-    return (whole && (one_snapshot || (*seconds >= MIN_INTERVAL && *seconds <= MAX_INTERVAL))) ||
-           fail_input(error,
-                      "--interval must be a positive number of seconds, such as 60, not \"%s\"",
+    const char *unit = *end ? strchr(UNITS, *end) : NULL;
+    *seconds *= unit ? UNIT_SECONDS[unit - UNITS] : 1;
+    return (end > text && end[unit != NULL] == '\0' && *seconds >= least && *seconds <= most) ||
+           fail_input(error, "%s must be %s, not \"%s\"", flag,
+                      least > 1 ? "from a minute to a year, such as 12h or 7d"
+                                : "a positive number of seconds, such as 60",
                       text);
+}
+
+/* --interval alone is the whole wait, and with --max-wait it is the least. */
+static bool parse_waits(const InspectFlags *flags, double *interval, LiveOptions *live,
+                        GError **error)
+{
+    *interval = NAN;
+    live->max_wait = NAN;
+    if (!parse_seconds("--interval", flags->interval, flags->bootstrap_server ? 0 : MIN_INTERVAL,
+                       MAX_INTERVAL, interval, error) ||
+        !parse_seconds("--max-wait", flags->max_wait, 0, MAX_INTERVAL, &live->max_wait, error) ||
+        !parse_seconds("--history", flags->history, 60, MAX_HISTORY, &live->history, error)) {
+        return false;
+    }
+    live->max_wait = flags->max_wait ? live->max_wait : flags->interval ? *interval : MAX_WAIT;
+    live->least_wait = flags->interval ? *interval : fmin(LEAST_WAIT, live->max_wait);
+    return live->least_wait <= live->max_wait ||
+           fail_input(error, "--max-wait must be at least --interval");
 }
 
 static bool check_flags(const InspectFlags *flags, char **paths, GError **error)
@@ -76,9 +105,13 @@ static bool check_flags(const InspectFlags *flags, char **paths, GError **error)
                (*flags->bootstrap_server ||
                 fail_input(error, "--bootstrap-server needs HOST:PORT"));
     }
-    if (flags->command_config || flags->save_path) {
-        return fail_input(error, "--%s needs --bootstrap-server",
-                          flags->save_path ? "save" : "command-config");
+    const char *live_only = flags->save_path        ? "save"
+                            : flags->command_config ? "command-config"
+                            : flags->max_wait       ? "max-wait"
+                            : flags->history        ? "history"
+                                                    : NULL;
+    if (live_only) {
+        return fail_input(error, "--%s needs --bootstrap-server", live_only);
     }
     return *paths || fail_input(error, "inspect needs FILE... or --bootstrap-server HOST:PORT; see "
                                        "assignbench inspect --help");
@@ -121,11 +154,10 @@ static void tell_user(const char *lines)
     text_print(stderr, "%s", lines);
 }
 
-static bool read_cluster(Paste *paste, const InspectFlags *flags, double interval, GError **error)
+static bool read_cluster(Paste *paste, const InspectFlags *flags, const LiveOptions *options,
+                         GError **error)
 {
-    LiveOptions options = {flags->bootstrap_server, flags->command_config, flags->groups, interval,
-                           tell_user};
-    g_autofree char *text = live_take_snapshots(&options, error);
+    g_autofree char *text = live_take_snapshots(options, error);
     return text && (!flags->save_path || file_write(flags->save_path, text, error)) &&
            paste_read(paste, flags->bootstrap_server, text, strlen(text), error);
 }
@@ -137,10 +169,7 @@ static bool read_files(Paste *paste, char **paths, GError **error)
         if (path > paths && file_is_same(path[-1], *path)) {
             return fail_input(error, "%s is given twice", *path);
         }
-        g_autofree char *text = file_read_text(*path, PASTE_MAX_BYTES, error);
-        const char *name = strcmp(*path, "-") == 0 ? "stdin" : *path;
-        g_autofree char *shown = g_filename_display_name(name);
-        if (!text || !paste_read(paste, shown, text, strlen(text), error)) {
+        if (!paste_read_file(paste, *path, error)) {
             return false;
         }
     }
@@ -165,6 +194,33 @@ static bool save_config(const char *path, const char *config, char **backup, GEr
     return file_write(path, config, error);
 }
 
+static char *stem_of(const char *path)
+{
+    char *stem = g_filename_display_basename(path);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem) {
+        *dot = '\0';
+    }
+    return stem;
+}
+
+static bool save_series(const char *config_path, GHashTable *texts, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(config_path);
+    GHashTableIter each;
+    gpointer name = NULL;
+    gpointer text = NULL;
+    for (g_hash_table_iter_init(&each, texts); g_hash_table_iter_next(&each, &name, &text);) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *backup = NULL;
+        if (!check_output("--write-config", path, (char *[]){NULL}, error) ||
+            !save_config(path, text, &backup, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void say_what_is_next(const Diagnosis *diagnosis, const char *config_path,
                              const char *backup)
 {
@@ -174,7 +230,10 @@ static void say_what_is_next(const Diagnosis *diagnosis, const char *config_path
     if (backup) {
         text_print(stderr, "The file that was there differed, and is kept as %s.\n", backup);
     }
-    bool has_traffic = diagnosis->group->produced > 0;
+    if (real_group_is_only_logged(diagnosis->group)) {
+        return;
+    }
+    bool has_traffic = diagnosis->group->produced > 0 || diagnosis->group->history.steps > 0;
     if (!has_traffic || !diagnosis_has_throughput(diagnosis)) {
         fprintf(stderr, "For a number of consumers, first fill in its %sthroughput.\n",
                 has_traffic ? "" : "traffic and ");
@@ -188,7 +247,11 @@ static void say_what_is_next(const Diagnosis *diagnosis, const char *config_path
 static bool write_results(const GPtrArray *diagnoses, bool json, const char *config_path,
                           GError **error)
 {
-    g_autofree char *config = config_path ? diagnoses_to_config(diagnoses, error) : NULL;
+    g_autofree char *stem =
+        config_path && strcmp(config_path, "-") != 0 ? stem_of(config_path) : NULL;
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *config =
+        config_path ? diagnoses_to_config(diagnoses, &(SeriesFiles){stem, texts}, error) : NULL;
     if (config_path && !config) {
         return false;
     }
@@ -197,7 +260,8 @@ static bool write_results(const GPtrArray *diagnoses, bool json, const char *con
         return true;
     }
     g_autofree char *backup = NULL;
-    if (config && !save_config(config_path, config, &backup, error)) {
+    if (config && (!save_series(config_path, texts, error) ||
+                   !save_config(config_path, config, &backup, error))) {
         return false;
     }
     (json ? diagnoses_print_json : diagnoses_print)(diagnoses, stdout);
@@ -222,14 +286,16 @@ static bool write_loads(const GPtrArray *diagnoses, const char *path, GError **e
     return !path || (loads && file_write(path, loads, error));
 }
 
-static bool check_health(const GPtrArray *diagnoses, GError **error)
+static bool check_health(const GPtrArray *diagnoses, bool lacks_groups, GError **error)
 {
     guint problems = diagnoses_count_problems(diagnoses);
     if (problems > 0) {
         g_set_error(error, FAULT_DOMAIN, FAULT_REGRESSION, "%u group%s a problem", problems,
                     problems == 1 ? " has" : "s have");
     }
-    return problems == 0;
+    return problems == 0 &&
+           (!lacks_groups ||
+            fail_unfinished(error, "a broker did not list its groups, so those were not checked"));
 }
 
 static GStrv parse_flags(char **arguments, InspectFlags *flags, GError **error)
@@ -242,7 +308,13 @@ static GStrv parse_flags(char **arguments, InspectFlags *flags, GError **error)
         {"group", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->groups,
          "Only this group (repeatable); also names one whose output does not", "NAME"},
         {"interval", 0, 0, G_OPTION_ARG_STRING, &flags->interval,
-         "The time between snapshots (live: 30 by default, 0 for only one)", "SECONDS"},
+         "The time between pasted snapshots; live, watch this long (0 looks once)", "SECONDS"},
+        {"max-wait", 0, 0, G_OPTION_ARG_STRING, &flags->max_wait,
+         "Watch a group whose cause is not plain for up to this long (default 240)", "SECONDS"},
+        {"history", 0, 0, G_OPTION_ARG_STRING, &flags->history,
+         "Rebuild the traffic of the last 12h, 7d or the like", "TIME"},
+        {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->ignored,
+         "Leave out groups whose names match, as in 'console-*' (repeatable)", "GLOB"},
         {"save", 0, 0, G_OPTION_ARG_FILENAME, &flags->save_path,
          "Keep what was read from the cluster, to inspect it again", "FILE"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &flags->json, "Print JSON for scripts", NULL},
@@ -262,7 +334,8 @@ static GStrv parse_flags(char **arguments, InspectFlags *flags, GError **error)
         .summary =
             "Diagnoses consumer groups, from a cluster, which it only reads, or from files:\n"
             "the output of kafka-consumer-groups --describe or rpk, an exporter's metrics,\n"
-            "or what --save wrote. Name older files first; - is stdin.\n"
+            "what --save wrote, or the logs of brokers and consumers. Name older\n"
+            "tables first; - is stdin.\n"
             "See docs/inspect.md.",
         .example = "assignbench inspect --bootstrap-server localhost:9092 --group checkout",
         .options = options,
@@ -270,19 +343,23 @@ static GStrv parse_flags(char **arguments, InspectFlags *flags, GError **error)
     return parse_command_line(arguments, &usage, error);
 }
 
-static GPtrArray *read_groups(const InspectFlags *flags, char **paths, GError **error)
+static GPtrArray *read_groups(const InspectFlags *flags, char **paths, bool *lacks_groups,
+                              GError **error)
 {
-    InspectOptions wanted = {.groups = flags->groups};
+    InspectOptions wanted = {.groups = flags->groups, .ignored = flags->ignored};
+    LiveOptions live = {flags->bootstrap_server, flags->command_config,       flags->groups,
+                        flags->ignored,          .to_watch = groups_to_watch, .tell = tell_user};
     char **inputs = flags->bootstrap_server ? (char *[]){flags->command_config, NULL} : paths;
-    if (!check_flags(flags, paths, error) || !parse_interval(flags, &wanted.interval, error) ||
+    if (!check_flags(flags, paths, error) || !parse_waits(flags, &wanted.interval, &live, error) ||
         !check_output("--write-config", flags->config_path, inputs, error) ||
         !check_own_file("--save", flags->save_path, flags, inputs, error) ||
         !check_own_file("--write-loads", flags->loads_path, flags, inputs, error)) {
         return NULL;
     }
     g_autoptr(Paste) paste = paste_new();
-    bool read = flags->bootstrap_server ? read_cluster(paste, flags, wanted.interval, error)
+    bool read = flags->bootstrap_server ? read_cluster(paste, flags, &live, error)
                                         : read_files(paste, paths, error);
+    *lacks_groups = paste->lacks_groups && !flags->groups;
     return read ? paste_groups(paste, &wanted, error) : NULL;
 }
 
@@ -290,10 +367,11 @@ bool command_inspect(char **arguments, GError **error)
 {
     g_auto(InspectFlags) flags = {0};
     g_auto(GStrv) paths = parse_flags(arguments, &flags, error);
-    g_autoptr(GPtrArray) groups = paths ? read_groups(&flags, paths, error) : NULL;
+    bool lacks_groups = false;
+    g_autoptr(GPtrArray) groups = paths ? read_groups(&flags, paths, &lacks_groups, error) : NULL;
     g_autoptr(GPtrArray) diagnoses = groups ? diagnose_groups(groups, error) : NULL;
     return diagnoses && write_loads(diagnoses, flags.loads_path, error) &&
            write_results(diagnoses, flags.json, flags.config_path, error) &&
            write_folder(diagnoses, &flags, error) &&
-           (!flags.check || check_health(diagnoses, error));
+           (!flags.check || check_health(diagnoses, lacks_groups, error));
 }

@@ -189,7 +189,7 @@ static void put_topic_rates(GString *yaml, const TopicPlan *topic)
 
 static void put_traffic(const YamlWriter *writer)
 {
-    if (config_replay(writer->config)) {
+    if (config_replay(writer->config) || writer->shape->keeps_traffic_yaml) {
         put(writer->yaml, "%s", writer->shape->traffic_yaml);
     } else if (writer->shape->traffic.rate > 0) {
         put_rates(writer->yaml, &writer->shape->traffic);

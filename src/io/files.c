@@ -11,26 +11,23 @@
 
 #include "io/text.h"
 
-static bool read_bytes(const char *path, size_t limit, GString *bytes, GError **error)
+FILE *file_open_input(const char *path, GError **error)
 {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!stream) {
-        return fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
+        (void)fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
     }
+    return stream;
+}
+
+bool file_read_more(FILE *stream, const char *path, size_t limit, GString *bytes, GError **error)
+{
     char chunk[16384];
     size_t length = 0;
     while (bytes->len <= limit && (length = fread(chunk, 1, sizeof chunk, stream)) > 0) {
         g_string_append_len(bytes, chunk, (gssize)length);
     }
-    int cause = ferror(stream) ? errno : 0;
-    if (stream != stdin) {
-        fclose(stream);
-    }
-    if (cause) {
-        return fail_input(error, "cannot read %s: %s", path, g_strerror(cause));
-    }
-    return bytes->len <= limit ||
-           fail_input(error, "%s is over the limit of %zu MiB", path, limit >> 20);
+    return !ferror(stream) || fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
 }
 
 static int line_at(const char *text, const char *position)
@@ -42,10 +39,11 @@ static int line_at(const char *text, const char *position)
     return line;
 }
 
-static char *read_text(const char *path, size_t limit, bool replaces, GError **error)
+static char *decode(const char *path, const GString *bytes, size_t limit, bool replaces,
+                    GError **error)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    if (!read_bytes(path, limit, bytes, error)) {
+    if (bytes->len > limit) {
+        (void)fail_input(error, "%s is over the limit of %zu MiB", path, limit >> 20);
         return NULL;
     }
     bool utf16 =
@@ -64,6 +62,22 @@ static char *read_text(const char *path, size_t limit, bool replaces, GError **e
         return NULL;
     }
     return g_strdup(text + text_bom_length(text, written));
+}
+
+char *file_decode(const char *path, const GString *bytes, size_t limit, GError **error)
+{
+    return decode(path, bytes, limit, false, error);
+}
+
+static char *read_text(const char *path, size_t limit, bool replaces, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    FILE *stream = file_open_input(path, error);
+    bool read = stream && file_read_more(stream, path, limit, bytes, error);
+    if (stream && stream != stdin) {
+        fclose(stream);
+    }
+    return read ? decode(path, bytes, limit, replaces, error) : NULL;
 }
 
 char *file_read_text(const char *path, size_t limit, GError **error)

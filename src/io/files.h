@@ -13,6 +13,12 @@ char *file_read_text(const char *path, size_t limit, GError **error);
 /* The same, but bytes that are not UTF-8 are replaced. It suits a file whose keys are all ASCII. */
 char *file_read_any_text(const char *path, size_t limit, GError **error);
 
+/* The steps of file_read_text(), for a reader that must see a file's start first. The second
+ * appends until the stream ends or there are over `limit` bytes. */
+FILE *file_open_input(const char *path, GError **error);
+bool file_read_more(FILE *stream, const char *path, size_t limit, GString *bytes, GError **error);
+char *file_decode(const char *path, const GString *bytes, size_t limit, GError **error);
+
 /* SHA-256, in hexadecimal. NULL, with FAULT_INPUT, if the file is unreadable. */
 char *file_digest(const char *path, GError **error);
 

@@ -43,7 +43,8 @@ void progress_tell(Progress *progress, const char *doing, double seconds_left)
         return;
     }
     g_autofree char *left = time_left(seconds_left);
-    g_autofree char *line = g_strdup_printf("%s, %s", doing, left);
+    g_autofree char *line =
+        seconds_left < 0 ? g_strdup(doing) : g_strdup_printf("%s, %s", doing, left);
     if (progress->on_terminal) {
         fprintf(stderr, "\r%-*s", LINE_WIDTH, line);
         progress->shown = true;

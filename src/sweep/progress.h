@@ -19,7 +19,7 @@ Progress progress_start(void);
 /* Redraws the line on stderr, a few times a second at most. `fraction` is of the work. */
 void progress_show(Progress *progress, double fraction, int64_t runs_done, int64_t runs);
 
-/* The same with words of the caller's. The time left may be NaN. */
+/* The same with words of the caller's. The time left may be NaN, or negative to leave it out. */
 void progress_tell(Progress *progress, const char *doing, double seconds_left);
 void progress_erase(Progress *progress);
 

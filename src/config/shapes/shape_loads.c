@@ -37,19 +37,21 @@ static bool read_measurement(const Node *entry, GArray *measurements, GError **e
 
 bool config_read_measurements(const Node *node, Shape *shape, GError **error)
 {
-    if (node->kind != NODE_MAP || node_size(node) < LEAST_MEASUREMENTS) {
-        return node_fail(node, error,
-                         "a curve takes the group's records/s at %d or more counts of members, as "
-                         "in {3: 900, 6: 1500, 12: 1900}",
-                         LEAST_MEASUREMENTS);
-    }
     shape->measurements = g_array_new(FALSE, FALSE, sizeof(Measurement));
-    for (guint i = 0; i < node_size(node); i++) {
+    for (guint i = 0; node->kind == NODE_MAP && i < node_size(node); i++) {
         if (!read_measurement(node_item(node, i), shape->measurements, error)) {
             return false;
         }
     }
     g_array_sort(shape->measurements, by_members);
+    const Measurement *points = (const Measurement *)(void *)shape->measurements->data;
+    guint count = shape->measurements->len;
+    if (count < LEAST_MEASUREMENTS && !(count == 2 && scaling_is_flat(points[0], points[1]))) {
+        return node_fail(node, error,
+                         "a curve takes the group's records/s at %d or more counts of members, as "
+                         "in {3: 900, 6: 1500, 12: 1900}",
+                         LEAST_MEASUREMENTS);
+    }
     shape->scaling = scaling_fit(shape->measurements);
     shape->has_throughput = true;
     return true;

@@ -314,7 +314,8 @@ static void add_short_of_consumers(const Examination *exam, const SetLoad *load,
     finding_set_figure(cause, "mean_load", demand / load->members);
     advise_on_overload(exam, cause);
     say(cause->remedy,
-        "\nMore members will not help if all wait on one thing, such as a database.");
+        "\nMore members will not help if all wait on one thing, such as a database. To see whether "
+        "they did, give inspect a reading from before the change and one from after.");
 }
 
 static void judge_capacity(const Examination *exam, const LaggingMembers *behind)

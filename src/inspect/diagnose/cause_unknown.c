@@ -1,7 +1,8 @@
-#include "inspect/diagnose/cause_unknown.h"
+/* What the input lacks when it cannot tell the cause, and how to get that. */
 
 #include <math.h>
 
+#include "inspect/diagnose/cause_rules.h"
 #include "inspect/diagnose/common_remedy.h"
 #include "inspect/diagnose/names.h"
 #include "inspect/diagnose/starvation.h"
@@ -42,7 +43,7 @@ static bool is_untouched(const RealPartition *row)
 
 static bool lacks_log_end(const RealPartition *row)
 {
-    return row->owner != AB_NOBODY && row->now.committed != NO_NUMBER && row->lag == NO_NUMBER;
+    return row->now.committed != NO_NUMBER && row->lag == NO_NUMBER;
 }
 
 /* One that got its first records just now has had no time to commit them. */
@@ -52,7 +53,8 @@ static bool fills_without_commits(const RealPartition *row)
            row->produced > 0;
 }
 
-bool hides_lag(const RealPartition *row)
+/* Whether the partition is in use and shows no lag, so that its set cannot be called healthy. */
+static bool hides_lag(const RealPartition *row)
 {
     return lacks_log_end(row) || fills_without_commits(row);
 }
@@ -112,6 +114,14 @@ static Gap find_gap_in_rates(const Examination *exam)
             "apart, with --interval 600."};
 }
 
+/* A broker did not give what it has. A check that could not see must not pass. */
+static bool is_blind(const Examination *exam)
+{
+    const RealGroup *group = exam->group;
+    return group->from_broker && (any_row(exam, lacks_log_end) ||
+                                  (reason_for_gaps(group) && group->total_lag == NO_NUMBER));
+}
+
 static Gap find_gap(const Examination *exam)
 {
     const RealGroup *group = exam->group;
@@ -119,7 +129,7 @@ static Gap find_gap(const Examination *exam)
         return (Gap){"order", "The snapshots seem to be in the wrong order",
                      .remedy = "Name the older file first."};
     }
-    if (group->total_lag == NO_NUMBER || group->row_count == 0) {
+    if ((group->total_lag == NO_NUMBER && !any_row(exam, lacks_log_end)) || group->row_count == 0) {
         bool uncommitted = group->row_count > 0 && shows_offsets(group);
         return uncommitted
                    ? (Gap){"commits",
@@ -182,7 +192,7 @@ static void say_backlog(const Examination *exam, Finding *cause)
     }
 }
 
-void add_unknown_cause(const Examination *exam)
+bool rule_unexplained(const Examination *exam)
 {
     Gap gap = find_gap(exam);
     Finding *cause = cause_add(exam, KIND_UNKNOWN, "%s", gap.title);
@@ -190,7 +200,7 @@ void add_unknown_cause(const Examination *exam)
     g_autoptr(GPtrArray) hidden = rows_where(exam, hides_lag);
     /* A group that commits nowhere may keep its offsets elsewhere. */
     bool troubled = any_row(exam, has_backlog) || snapshots_look_reversed(exam->group) ||
-                    (hidden->len > 0 && exam->group->total_lag != NO_NUMBER);
+                    (hidden->len > 0 && exam->group->total_lag != NO_NUMBER) || is_blind(exam);
     cause->level = troubled ? FINDING_PROBLEM : FINDING_NOTE;
     if (hidden->len > 0) {
         say(cause->evidence, "No lag is shown for ");
@@ -210,4 +220,29 @@ void add_unknown_cause(const Examination *exam)
     } else {
         give_common_remedy(exam->diagnosis, gap.common_remedy, cause);
     }
+    return true;
+}
+
+bool rule_wrong_order(const Examination *exam)
+{
+    return snapshots_look_reversed(exam->group) && rule_unexplained(exam);
+}
+
+bool rule_unseen(const Examination *exam)
+{
+    const RealGroup *group = exam->group;
+    bool all_empty = shows_offsets(group); /* Nothing was ever written, so nothing can wait. */
+    for (int32_t r = 0; r < group->row_count; r++) {
+        all_empty &= group->rows[r].now.end == 0;
+    }
+    bool all_unowned = group->member_count == NOT_SHOWN && group->has_owners;
+    return ((group->total_lag == NO_NUMBER && !all_empty) || group->row_count == 0 ||
+            (all_unowned && !is_read_without_members(group))) &&
+           rule_unexplained(exam);
+}
+
+bool rule_hidden_lag(const Examination *exam)
+{
+    return any_row(exam, hides_lag) && !findings_find(exam->diagnosis->causes, KIND_UNKNOWN) &&
+           rule_unexplained(exam);
 }

@@ -10,8 +10,8 @@ static void say_how_to_collect(const RealGroup *group, GString *text)
 {
     int seconds = (int)fmax(60, 10 * group->commit_seconds);
     if (group->from_broker) {
-        say(text, "Run inspect again with --interval %d.",
-            MAX(seconds, 2 * (int)fmin(fmax(group->seconds, 0), 3600)));
+        say(text, "Run inspect again with --max-wait %d.",
+            MAX(600, 2 * (int)fmin(fmax(group->seconds, 0), 3600)));
         return;
     }
     /* The name is for a reader to paste into a shell. */

@@ -8,4 +8,7 @@
 /* Measures each RealGroup's rates, and gives a Diagnosis that must not outlive it. */
 GPtrArray *diagnose_groups(const GPtrArray *groups, GError **error);
 
+/* The names of those whose cause more watching could change. */
+GStrv groups_to_watch(const GPtrArray *groups, GError **error);
+
 #endif

@@ -11,6 +11,7 @@ void diagnosis_free(Diagnosis *diagnosis)
     g_array_unref(diagnosis->sets);
     assignor_fits_free(diagnosis->fits);
     pace_free(diagnosis->pace);
+    g_clear_pointer(&diagnosis->measurements, g_array_unref);
     g_free(diagnosis);
 }
 

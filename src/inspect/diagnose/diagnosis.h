@@ -5,6 +5,7 @@
 #include "answer/answer.h"
 #include "inspect/diagnose/assignor_fit.h"
 #include "inspect/group/pace.h"
+#include "sim/workload/scaling.h"
 
 typedef struct {
     RealGroup *group;
@@ -19,6 +20,11 @@ typedef struct {
     GPtrArray *causes;
     GPtrArray *findings; /* All else that stands out, with the problems first. */
 
+    GArray *measurements; /* Those that show a shared limit; or NULL. */
+    /* For how many seconds the group must be watched before its causes are plain; may be infinite.
+     */
+    double plain_after_s;
+    bool is_glance;          /* Only the causes are wanted, and no search for their remedies. */
     unsigned remedies_given; /* The set of CommonRemedies that the causes give. */
     GPtrArray *covered;      /* The findings whose remedy is a cause's. It does not own them. */
 

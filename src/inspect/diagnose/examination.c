@@ -58,3 +58,8 @@ void examination_clear(Examination *exam)
     g_ptr_array_unref(exam->rows);
     g_ptr_array_unref(exam->members);
 }
+
+void watch_for(const Examination *exam, double seconds)
+{
+    exam->diagnosis->plain_after_s = fmax(exam->diagnosis->plain_after_s, seconds);
+}

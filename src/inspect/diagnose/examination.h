@@ -24,6 +24,9 @@ GPtrArray *rows_where(const Examination *exam, bool (*applies)(const RealPartiti
 /* The total lag of these RealPartitions. */
 int64_t lag_of(const GPtrArray *rows);
 
+/* Says that more watching could change the cause, until the group has been watched this long. */
+void watch_for(const Examination *exam, double seconds);
+
 /* Adds a problem to the causes, with the set's topics and lag as facts. */
 Finding *cause_add(const Examination *exam, FindingId cause, const char *title, ...)
     G_GNUC_PRINTF(3, 4);

@@ -3,6 +3,7 @@
 
 #include "inspect/diagnose/findings.h"
 #include "inspect/diagnose/names.h"
+#include "inspect/group/history.h"
 #include "inspect/group/rates.h"
 
 static bool is_stalled(const RealPartition *row)
@@ -143,8 +144,59 @@ static void find_throughput(Diagnosis *diagnosis)
     }
 }
 
+static void say_limits_of_history(const RealGroup *group, HistoryRange range, GString *text)
+{
+    if (range.cut_by) {
+        say(text, " Retention on %s has deleted what came before.", range.cut_by->name);
+    } else if (range.first > 0 && history_is_usable(group, range)) {
+        say(text, " No record is older.");
+    }
+    g_autoptr(GPtrArray) odd = g_ptr_array_new();
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        if (group->topics[t].has_odd_timestamps) {
+            g_ptr_array_add(odd, (gpointer)group->topics[t].name);
+        }
+    }
+    if (odd->len > 0) {
+        say(text, " The records of ");
+        words_append(text, odd);
+        say(text, " are not stamped with the time at which they were written, so today's rates "
+                  "stand in for them.");
+    }
+}
+
+static void find_past_peak(Diagnosis *diagnosis)
+{
+    const RealGroup *group = diagnosis->group;
+    HistoryRange range = history_range(group);
+    Finding *finding = NULL;
+    if (history_is_usable(group, range)) {
+        double seconds = (group->history.steps - range.first) * group->history.step_s;
+        g_autofree char *time = history_time(group, range.peak);
+        finding = findings_add(diagnosis->findings, KIND_PAST_PEAK, FINDING_NOTE,
+                               "Traffic peaked at %s records/s in the last %s",
+                               amount_plain(range.peak_rate).text, amount_duration(seconds).text);
+        say(finding->evidence, "That is the mean over %s from %s.",
+            amount_duration(group->history.step_s).text, time);
+        say(finding->remedy, "--write-config plans for it, and writes the series.");
+        finding_set_figure(finding, "peak_rate", range.peak_rate);
+        finding_set_name(finding, "peak_at", time);
+        finding_set_figure(finding, "history_s", seconds);
+        finding_set_figure(finding, "step_s", group->history.step_s);
+    } else {
+        finding = findings_add(diagnosis->findings, KIND_PAST_PEAK, FINDING_NOTE,
+                               "Its past traffic could not be rebuilt");
+        say(finding->evidence, "Too few of its records are kept with a usable time.");
+        say(finding->remedy, "Inspect it at its peak, or take the traffic from your monitoring.");
+    }
+    say_limits_of_history(group, range, finding->evidence);
+}
+
 void find_offsets(Diagnosis *diagnosis)
 {
     find_symptoms(diagnosis);
     find_throughput(diagnosis);
+    if (diagnosis->group->history.steps > 0) {
+        find_past_peak(diagnosis);
+    }
 }

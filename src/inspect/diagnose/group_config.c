@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "config/shapes/subtopologies.h"
+#include "inspect/group/history.h"
 #include "io/words.h"
 #include "sim/events/event_name.h"
 
@@ -150,6 +151,19 @@ static Traffic topic_traffic(const RealGroup *group, const RealTopic *topic)
     return (Traffic){.per_partition = rates};
 }
 
+/* Each partition at its own peak, which a config without the series has to assume. */
+static Traffic peak_traffic(const RealGroup *group, const RealTopic *topic, HistoryRange range)
+{
+    GArray *rates = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), topic->size);
+    for (int32_t p = 0; p < topic->size; p++) {
+        double *most = &g_array_index(rates, double, p);
+        for (int32_t step = range.first; step < group->history.steps; step++) {
+            *most = fmax(*most, round_rate(history_rate(group, topic, p, step)));
+        }
+    }
+    return (Traffic){.per_partition = rates};
+}
+
 static int32_t count_racks(const RealGroup *group)
 {
     g_autoptr(GHashTable) racks = g_hash_table_new(g_str_hash, g_str_equal);
@@ -171,16 +185,22 @@ static Shape *make_shape(const Diagnosis *diagnosis, const GroupConfig *made, gu
     for (guint t = 0; t < topics->len; t++) {
         const RealTopic *topic = &group->topics[index_at(topics, t)];
         shape_add_topic(shape, topic->name, topic->size, topic->size);
-        shape->has_traffic |= !isnan(group->produced) && total_rate(group, topic) > 0;
+        shape->has_traffic |=
+            made->has_history || (!isnan(group->produced) && total_rate(group, topic) > 0);
     }
     for (guint t = 0; t < topics->len; t++) {
         TopicPlan *plan = shape_topic(shape, (int32_t)t);
         if (shape->has_traffic) {
-            plan->traffic = topic_traffic(group, &group->topics[index_at(topics, t)]);
+            const RealTopic *topic = &group->topics[index_at(topics, t)];
+            plan->traffic = made->has_history ? peak_traffic(group, topic, made->history)
+                                              : topic_traffic(group, topic);
         }
         if (shape->has_throughput) {
             plan->throughput = round_throughput(made->throughput[index_at(topics, t)]);
         }
+    }
+    if (diagnosis->measurements) {
+        shape->measurements = g_array_copy(diagnosis->measurements);
     }
     if (made->config->is_streams) {
         shape_assume_subtopologies(shape);
@@ -294,6 +314,9 @@ static int32_t most_pods_to_try(const Diagnosis *diagnosis, const GroupConfig *m
             demand += total_rate(group, &group->topics[t]) / made->throughput[t];
         }
     }
+    demand *= made->has_history && group->produced > 0
+                  ? fmax(1, made->history.peak_rate / group->produced)
+                  : 1;
     int32_t today = diagnosis->deployment.processes;
     double threads = made->config->concurrency;
     double needed = LARGEST_TRAFFIC_SCALE * demand / DEFAULT_TARGET_UTILISATION / threads;
@@ -369,6 +392,8 @@ static GroupConfig *start_config(const Diagnosis *diagnosis)
 GroupConfig *group_config_new(const Diagnosis *diagnosis)
 {
     GroupConfig *made = start_config(diagnosis);
+    made->history = history_range(diagnosis->group);
+    made->has_history = history_is_usable(diagnosis->group, made->history);
     add_shapes(diagnosis, made, 0, made->sets->len);
     choose_counts_and_events(diagnosis, made);
     bool pods_differ = false;

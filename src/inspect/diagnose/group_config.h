@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "inspect/diagnose/diagnosis.h"
+#include "inspect/group/history.h"
 
 /* The counts to try reach far enough for this multiple of today's traffic. */
 #define LARGEST_TRAFFIC_SCALE 2.0
@@ -15,6 +16,8 @@ typedef struct {
     GArray *sets;
     bool has_listeners; /* Every pod runs members of every subscription. */
 
+    bool has_history; /* Its traffic is from the past, and not from the snapshots. */
+    HistoryRange history;
     const Descriptor *today;
     /* Today's own assignor runs only in an adapter. So that the config runs anywhere, `today` is
      * then the Java client's of that name, and no other is listed. */

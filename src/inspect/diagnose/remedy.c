@@ -9,6 +9,11 @@
 
 static const SweepOptions ONE_JOB = {.jobs = 1, .timeout_ns = 2000000000};
 
+enum {
+    SHORTEST_LOOK_S = 60,
+    LONG_LOOK_S = 590,
+};
+
 /* The search for one cause's remedy. */
 typedef struct {
     const Examination *exam;
@@ -29,7 +34,7 @@ static bool remedy_start(Remedy *remedy, const Examination *exam, Finding *cause
                        .made = group_config_for_remedy(exam->diagnosis, exam->set),
                        .knows_cost_of_backlog = set_load_measure(exam).knows_cost_of_backlog};
     const Config *config = remedy->made->config;
-    if (remedy->made->throughput) {
+    if (remedy->made->throughput && !exam->diagnosis->is_glance) {
         remedy->search = search_at_rest(config, config->shapes->pdata[0],
                                         (JobRange){&ONE_JOB, 0, 1}, config->target_utilisation);
     }
@@ -241,8 +246,15 @@ static void say_headroom_without_growth(const Remedy *remedy, const Setup *earli
             target.text);
         say(text, may_do ? "." : ", as one partition takes %s.", amount_percent(least_load).text);
     }
-    say(text, " Grow no topic on one short look: measure again, for longer. If this traffic lasts, "
-              "the plan with headroom is to ");
+    say(text, " Grow no topic on one short look: that cannot be undone, and gains nothing if the "
+              "members all wait on one thing, such as a database. To rule that out, save a "
+              "reading, run fewer or more members, and give inspect both readings.");
+}
+
+/* A cluster can be asked for a longer look or for its history, so more is asked of it. */
+static bool has_ground_for_growth(const RealGroup *group)
+{
+    return group->seconds >= (group->from_broker ? LONG_LOOK_S : SHORTEST_LOOK_S);
 }
 
 static void say_plan(const Remedy *remedy, const Option *plan, const Option *stopgap)
@@ -259,6 +271,13 @@ static void say_plan(const Remedy *remedy, const Option *plan, const Option *sto
     }
     if (grows_a_topic(&plan->setup)) {
         say_headroom_without_growth(remedy, earlier, target);
+        if (!has_ground_for_growth(remedy->exam->group)) {
+            say(text, " For a topic's size, then run what --write-config writes, with --history 7d "
+                      "for the real peak.");
+            return;
+        }
+        say(text,
+            " If more members did help, and this traffic lasts, the plan with headroom is to ");
     } else {
         say(text, "%s every member within %s of its limit, ",
             is_alone ? "To stop the lag and keep" : "For headroom, with", target.text);
@@ -295,6 +314,7 @@ static void warn_of_hidden_members(const Remedy *remedy)
     const Examination *exam = remedy->exam;
     int32_t members = (int32_t)exam->set->members->len;
     bool may_hide = real_group_may_hide_members(exam->group) &&
+                    !remedy->deployment->assigns_itself &&
                     has_trait(built_in_of(&remedy->search->base), TRAIT_COPARTITIONS);
     for (guint t = 0; t < exam->set->topics->len; t++) {
         may_hide &= exam->group->topics[index_at(exam->set->topics, t)].size <= members;

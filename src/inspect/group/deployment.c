@@ -51,6 +51,11 @@ static void find_client(const RealGroup *group, Deployment *deployment)
         const RealMember *member = &group->members[m];
         deployment->client = client_of_id(*member->client ? member->client : member->id);
     }
+    if (!deployment->client && group->log) {
+        deployment->client = group->log->client   ? client_named(group->log->client)
+                             : group->log->member ? client_of_id(group->log->member)
+                                                  : NULL;
+    }
     deployment->library = deployment->client ? deployment->client->name : NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "inspect/group/rates.h"
+#include "inspect/group/timeline.h"
 
 #include <math.h>
 
@@ -17,6 +18,11 @@ enum {
     LONG_COMMIT_SECONDS = 35,
     /* So many members do not all lose ground by chance. */
     UNANIMOUS = 3,
+    /* How many times older a record may be than the present traffic suggests. */
+    MOST_AGE_RATIO = 20,
+    /* A wait that stays the same for this long is no accident. */
+    STEADY_LOOK_S = 85,
+    USUAL_DELAY_S = 15 * 60,
 };
 
 /* Consuming less than this share of what arrives is falling behind. */
@@ -80,8 +86,19 @@ double lag_growth(const RealGroup *group, const RealPartition *row)
     return known ? ((double)row->lag - (double)row->before.lag) / group->seconds : NAN;
 }
 
+/* A producer may stamp its records with the time of an old event. The log's own growth then shows
+ * that the few records that wait cannot be that old. */
+static bool has_true_age(const RealPartition *row)
+{
+    return row->age_s > 0 && row->lag > MARKER_RECORDS &&
+           !(row->age_s > MOST_AGE_RATIO * (double)row->lag / row->produced);
+}
+
 double partition_lag_seconds(const RealGroup *group, const RealPartition *row)
 {
+    if (has_true_age(row)) {
+        return row->age_s;
+    }
     if (row->lag == NO_NUMBER || isnan(row->produced)) {
         return NAN;
     }
@@ -133,6 +150,9 @@ static double left_unread(const RealGroup *group, const RealPartition *row)
 
 static bool has_backlog(const RealGroup *group, const RealPartition *row)
 {
+    if (has_true_age(row) && row->age_s < backlog_seconds(group)) {
+        return false;
+    }
     return is_backlog(group, row, row->lag) || (left_unread(group, row) >= QUIET_BACKLOG_RECORDS &&
                                                 group->seconds > backlog_seconds(group));
 }
@@ -153,6 +173,10 @@ double still_seconds(const RealGroup *group, const RealPartition *row)
 static bool stood_still(const RealGroup *group, const RealPartition *row)
 {
     double seconds = still_seconds(group, row);
+    if (!isnan(row->consumed) && has_true_age(row) &&
+        fmin(seconds, row->age_s) > long_wait(group) && row->lag > row->still_lag) {
+        return true;
+    }
     if (isnan(row->consumed) || row->still_lag <= 0) {
         return false;
     }
@@ -171,6 +195,9 @@ static void measure_partitions(RealGroup *group)
         if (!log_end_went_back(row)) {
             row->produced = rate(row->before.end, row->now.end, group->seconds);
             row->consumed = rate(row->before.committed, row->now.committed, group->seconds);
+        }
+        if (records_lost(group, row) > 0 || records_reset(group, row) != 0) {
+            row->consumed = NAN;
         }
         if (!isnan(row->produced) && group->topics[row->topic].consumed) {
             group->produced = row->produced + (isnan(group->produced) ? 0 : group->produced);
@@ -228,6 +255,14 @@ static void mark_stalls(RealGroup *group)
     }
 }
 
+/* Compaction removes old records and keeps their offsets, so a reader of the old part of such a log
+ * passes offsets faster than it reads records. One that loses ground is in the part without gaps.
+ */
+static bool crosses_gaps(const RealGroup *group, const RealPartition *row)
+{
+    return group->topics[row->topic].is_compacted && row->backlog && row->consumed > row->produced;
+}
+
 static void measure_members(RealGroup *group)
 {
     g_autofree double *excess = g_new0(double, group->named_members + 1);
@@ -244,6 +279,7 @@ static void measure_members(RealGroup *group)
             member->produced += row->produced;
             member->consumed += unused ? 0 : row->consumed;
             member->backlog |= row->backlog;
+            member->flat_out &= !crosses_gaps(group, row);
             excess[row->owner] +=
                 row->backlog ? (1 - rate_doubt(group)) * row->produced - row->consumed : 0;
         }
@@ -260,8 +296,9 @@ static void measure_members(RealGroup *group)
 
 void measure_rates(RealGroup *group, double commit_seconds)
 {
-    group->commit_seconds = commit_seconds;
+    group->commit_seconds = fmax(commit_seconds, seen_commit_seconds(group));
     measure_partitions(group);
+    time_rates_by_commits(group);
     mark_thin_backlogs(group);
     mark_stalls(group);
     if (group->has_owners) {
@@ -298,18 +335,55 @@ static bool only_trails(const RealGroup *group, const GPtrArray *rows, const GPt
     return behind < UNANIMOUS || behind < members->len;
 }
 
-void forgive_trailing_commits(RealGroup *group, const GArray *sets)
+bool lag_may_be_on_purpose(const RealGroup *group, const RealPartition *row)
+{
+    return partition_lag_seconds(group, row) < USUAL_DELAY_S ||
+           g_regex_match_simple("retry|retries|delay|backoff", group->topics[row->topic].name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool recurs(const RealGroup *group, const RealPartition *row)
+{
+    LagSpells spells = lag_spells(group, row);
+    return is_finely_sampled(group->timeline) && spells.was_clear && spells.longest_s > 0 &&
+           spells.current_s < 1.5 * spells.longest_s + CAUGHT_UP_S;
+}
+
+/* The wait wavers by a commit interval, and by the gaps between records. */
+static bool is_delayed(const RealGroup *group, const RealPartition *row)
+{
+    double seconds = 0;
+    double growth = age_growth(group, row, &seconds);
+    double slack = fmin(seconds / 4, group->commit_seconds + 2 + 5 / row->consumed);
+    return seconds >= STEADY_LOOK_S && row->consumed > 0 && fabs(growth) < slack &&
+           lag_may_be_on_purpose(group, row);
+}
+
+static bool each_backlog(const RealGroup *group, const GPtrArray *rows,
+                         bool (*test)(const RealGroup *, const RealPartition *))
+{
+    bool passes = true;
+    for (guint r = 0; passes && r < rows->len; r++) {
+        passes = !((const RealPartition *)rows->pdata[r])->backlog || test(group, rows->pdata[r]);
+    }
+    return passes;
+}
+
+void forgive_harmless_lag(RealGroup *group, const GArray *sets)
 {
     for (guint s = 0; s < sets->len; s++) {
         g_autoptr(GPtrArray) rows = member_set_rows(group, member_set_at(sets, s));
         g_autoptr(GPtrArray) members = member_set_named(group, member_set_at(sets, s));
-        if (!only_trails(group, rows, members)) {
-            continue;
+        HarmlessLag pattern = each_backlog(group, rows, recurs)       ? LAG_RECURS
+                              : each_backlog(group, rows, is_delayed) ? LAG_DELAYED
+                              : only_trails(group, rows, members)     ? LAG_TRAILS
+                                                                      : LAG_PLAIN;
+        for (guint r = 0; pattern != LAG_PLAIN && r < rows->len; r++) {
+            RealPartition *row = rows->pdata[r];
+            row->pattern = row->backlog ? pattern : LAG_PLAIN;
+            row->backlog = row->stalled = false;
         }
-        for (guint r = 0; r < rows->len; r++) {
-            ((RealPartition *)rows->pdata[r])->backlog = false;
-        }
-        for (guint m = 0; m < members->len; m++) {
+        for (guint m = 0; pattern != LAG_PLAIN && m < members->len; m++) {
             RealMember *member = members->pdata[m];
             member->backlog = member->backlog_grows = member->flat_out = false;
         }

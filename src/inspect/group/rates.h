@@ -13,9 +13,11 @@ enum {
 /* Fills in the rates, and marks backlogs, stalls and members that run flat out. */
 void measure_rates(RealGroup *group, double commit_seconds);
 
-/* Takes the mark of a backlog off each MemberSet whose lag is short and steady, as infrequent
- * commits leave it. */
-void forgive_trailing_commits(RealGroup *group, const GArray *sets);
+/* Takes the mark of a backlog off each MemberSet whose lag is harmless. */
+void forgive_harmless_lag(RealGroup *group, const GArray *sets);
+
+/* Whether a steady wait of this length, on a topic of this name, could be meant. */
+bool lag_may_be_on_purpose(const RealGroup *group, const RealPartition *row);
 
 /* The share by which a consume rate may be off, because commits trail the work. */
 double rate_doubt(const RealGroup *group);

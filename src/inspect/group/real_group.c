@@ -35,6 +35,7 @@ RealGroup *real_group_new(const char *name)
                          .produced = NAN,
                          .strings = g_string_chunk_new(256)};
     group->name = real_group_keep(group, name);
+    group->timeline = g_new0(Timeline, 1);
     return group;
 }
 
@@ -43,6 +44,15 @@ void real_group_free(RealGroup *group)
     for (int32_t m = 0; m < group->named_members; m++) {
         g_clear_pointer(&group->members[m].subscription, g_ptr_array_unref);
     }
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        g_clear_pointer(&group->topics[t].history, g_array_unref);
+    }
+    g_clear_pointer(&group->log, log_story_free);
+    g_free(group->timeline->times);
+    g_free(group->timeline->member_counts);
+    g_free(group->timeline->marks);
+    g_clear_pointer(&group->timeline->lives, g_array_unref);
+    g_free(group->timeline);
     g_free(group->members);
     g_free(group->topics);
     g_free(group->rows);

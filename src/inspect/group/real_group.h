@@ -6,6 +6,7 @@
 #include <glib.h>
 
 #include "answer/finding.h"
+#include "inspect/logs/log_story.h"
 
 /* Rates are in records/s, and NaN where they were not measured. */
 
@@ -51,6 +52,14 @@ typedef struct {
     bool flat_out;      /* It always had work and did some, so `consumed` is its limit. */
 } RealMember;
 
+/* Why a lag that is large enough for a backlog is not one. */
+typedef enum {
+    LAG_PLAIN,
+    LAG_TRAILS,  /* It is short and steady, as infrequent commits leave it. */
+    LAG_RECURS,  /* It has come before, and cleared. */
+    LAG_DELAYED, /* Every record waits equally long. */
+} HarmlessLag;
+
 /* A partition in one snapshot. Each of these may be NO_NUMBER. */
 typedef struct {
     int64_t committed;
@@ -74,6 +83,8 @@ typedef struct {
     double produced;
     double consumed;
     bool backlog; /* Its lag is more than polling and committing in batches leave behind. */
+    double age_s; /* Of its oldest unread record, by that record's timestamp; or NaN. */
+    HarmlessLag pattern;
     bool stalled; /* Records waited and none was committed, nor was its reader busy elsewhere. */
 } RealPartition;
 
@@ -86,7 +97,18 @@ typedef struct {
     /* False if members hold other topics and none of this, so that only old offsets are left; or
      * if it is one of Kafka's own, described along with the others. */
     bool consumed;
+    double retention_s; /* 0 if it is not known, and negative if records are kept for ever. */
+    bool is_compacted;
+    bool has_odd_timestamps;
+    GArray *history; /* Rates by partition, and then by step; NULL if it has none. */
 } RealTopic;
+
+/* The steps of the topics' histories. */
+typedef struct {
+    double start_s; /* Since 1970. */
+    double step_s;
+    int32_t steps; /* 0 if no history was read. */
+} HistorySpan;
 
 /* Something that the user should know about how the input was read. */
 typedef struct {
@@ -95,6 +117,15 @@ typedef struct {
     const char *evidence;
     const char *remedy;
 } InputNote;
+
+typedef struct {
+    int count;
+    int from;                    /* The first of the moments that rates come from. */
+    double *times;               /* In seconds from the first; NaN if not known. */
+    int32_t *member_counts;      /* Each may be NOT_SHOWN. */
+    struct PartitionMark *marks; /* By row, and then by moment. */
+    GArray *lives;
+} Timeline;
 
 typedef struct {
     const char *name; /* These four may be NULL. */
@@ -135,7 +166,10 @@ typedef struct {
     const char *disagreement; /* How the tables contradict each other, or NULL. */
     GArray *notes;            /* InputNote */
 
-    int snapshots;
+    LogStory *log; /* NULL unless logs speak of it. */
+    HistorySpan history;
+    Timeline *timeline;    /* Every snapshot; timeline.h reads it. */
+    int snapshots;         /* Those that rates come from: the latest with today's owners. */
     double seconds;        /* From the first snapshot to the last; NaN if not known. */
     double produced;       /* Over the consumed topics. */
     double commit_seconds; /* How far its commits are taken to trail its work. */
@@ -153,6 +187,11 @@ const char *real_group_keep(RealGroup *group, const char *text);
 
 /* Adds a copy of the note, unless the group has one of its kind. */
 void real_group_note(RealGroup *group, InputNote note);
+
+static inline bool real_group_is_only_logged(const RealGroup *group)
+{
+    return group->log && group->row_count == 0 && group->member_count == NOT_SHOWN;
+}
 
 /* Whether member_count is only a lower bound. */
 bool real_group_may_hide_members(const RealGroup *group);

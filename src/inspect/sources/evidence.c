@@ -1,4 +1,5 @@
 #include "inspect/sources/evidence.h"
+#include "inspect/group/timeline.h"
 
 #include <math.h>
 
@@ -60,6 +61,68 @@ static void digest_row(gpointer data, G_GNUC_UNUSED gpointer value, gpointer dig
     *(uint64_t *)digest += hash;
 }
 
+static int earliest_first(gconstpointer left, gconstpointer right)
+{
+    double a = (*(const Snapshot *const *)left)->time;
+    double b = (*(const Snapshot *const *)right)->time;
+    return (a > b) - (a < b);
+}
+
+static void count_if_whole(gpointer data, G_GNUC_UNUSED gpointer value, gpointer count)
+{
+    *(guint *)count += ((const ListedPartition *)data)->end != NO_NUMBER;
+}
+
+static guint count_log_ends(const Snapshot *snapshot)
+{
+    guint count = 0;
+    g_hash_table_foreach(snapshot->partitions, count_if_whole, &count);
+    return count;
+}
+
+/* A broker's snapshots carry their own order. One that a passing error spoiled is set aside, unless
+ * it is the last. */
+static void sort_readings(GPtrArray *all)
+{
+    for (guint i = 0; i < all->len; i++) {
+        if (isnan(((const Snapshot *)all->pdata[i])->time)) {
+            return;
+        }
+    }
+    g_ptr_array_sort(all, earliest_first);
+    guint most = count_log_ends(all->pdata[all->len - 1]);
+    for (guint i = all->len - 1; i-- > 0 && all->len > 2;) {
+        const Snapshot *snapshot = all->pdata[i];
+        const Listing *table = snapshot->tables->pdata[0];
+        guint ends = count_log_ends(snapshot);
+        if (ends < most && (table->note.kind == KIND_GROUP_UNREAD ||
+                            ends < g_hash_table_size(snapshot->partitions))) {
+            g_ptr_array_remove_index(all, i);
+        }
+    }
+}
+
+static gboolean has_other_owner(gpointer data, G_GNUC_UNUSED gpointer value, gpointer earlier)
+{
+    const ListedPartition *now = data;
+    const ListedPartition *then = g_hash_table_lookup(earlier, now);
+    return !then ||
+           (now->owner ? now->owner->key : NULL) != (then->owner ? then->owner->key : NULL);
+}
+
+static int start_of_last_era(const GPtrArray *all)
+{
+    const Snapshot *last = all->pdata[all->len - 1];
+    guint from = all->len - 1;
+    while (from > 0 && !g_hash_table_find(last->partitions, has_other_owner,
+                                          ((const Snapshot *)all->pdata[from - 1])->partitions)) {
+        from--;
+    }
+    bool is_short = from == all->len - 1 ||
+                    last->time - ((const Snapshot *)all->pdata[from])->time < SHORTEST_ERA_S;
+    return is_short ? 0 : (int)from;
+}
+
 /* A snapshot that was pasted twice would count as an interval in which nothing happened. But if
  * all are the same, that may be just what happened, so two are kept. */
 static void snapshots_settle(Snapshots *snapshots)
@@ -68,6 +131,7 @@ static void snapshots_settle(Snapshots *snapshots)
     if (!all) {
         return;
     }
+    sort_readings(all);
     guint given = all->len;
     g_autofree uint64_t *digests = g_new0(uint64_t, given);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -80,7 +144,8 @@ static void snapshots_settle(Snapshots *snapshots)
             g_ptr_array_remove_index(all, kept);
         }
     }
-    snapshots->first = all->pdata[0];
+    snapshots->from = start_of_last_era(all);
+    snapshots->first = all->pdata[snapshots->from];
     snapshots->last = all->pdata[all->len - 1];
     snapshots->identical = all->len == 1 && given > 1;
     snapshots->repeated = all->len > 1 && all->len < given;
@@ -169,6 +234,32 @@ static int compare_groups(gconstpointer left, gconstpointer right)
     return g_strcmp0((*a)->name, (*b)->name);
 }
 
+/* Lines that name no group are of the only one, and otherwise of one without a name. */
+static void add_logged_groups(Evidence *evidence, const Logs *logs)
+{
+    g_autoptr(GPtrArray) names = logs_group_names(logs);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < evidence->groups->len; i++) {
+        GroupEvidence *group = evidence->groups->pdata[i];
+        g_hash_table_insert(known, (gpointer)(group->name ? group->name : ""), group);
+    }
+    if (g_ptr_array_remove(names, NULL)) {
+        g_ptr_array_add(names, NULL);
+    }
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        GroupEvidence *group = g_hash_table_lookup(known, name ? name : "");
+        if (!group && (name || evidence->groups->len != 1)) {
+            group = g_new0(GroupEvidence, 1);
+            group->name = name;
+            g_ptr_array_add(evidence->groups, group);
+        }
+        if (group) {
+            group->is_logged = true;
+        }
+    }
+}
+
 Evidence *evidence_gather(const Paste *paste)
 {
     Evidence *evidence = g_new0(Evidence, 1);
@@ -196,6 +287,7 @@ Evidence *evidence_gather(const Paste *paste)
         add_table(group, table);
     }
     g_hash_table_unref(names.group_of_member);
+    add_logged_groups(evidence, paste->logs);
     if (evidence->groups->len == 0) {
         g_ptr_array_add(evidence->groups, g_new0(GroupEvidence, 1));
     }

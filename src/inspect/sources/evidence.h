@@ -12,9 +12,10 @@ typedef struct {
 } Snapshot;
 
 typedef struct {
-    GPtrArray *all;        /* Without those that were pasted again. */
-    int count;             /* Of those, but two if they are `identical`. */
-    const Snapshot *first; /* These two are NULL while `count` is 0. */
+    GPtrArray *all; /* Without those that were pasted again. */
+    int count;      /* Of those, but two if they are `identical`. */
+    int from;       /* Where the last run with the same owners starts, if it gives rates; or 0. */
+    const Snapshot *first; /* That one. These two are NULL while `count` is 0. */
     const Snapshot *last;
     bool repeated;  /* One was pasted again, and set aside. */
     bool identical; /* There are two, and nothing moved between them. */
@@ -27,6 +28,7 @@ typedef struct {
     const Listing *state;
     const char *notice; /* The state that stderr gave with the tables that count. */
     const char *pending_notice;
+    bool is_logged;
 } GroupEvidence;
 
 typedef struct {

@@ -32,7 +32,9 @@ static bool fail_to_find(const Evidence *evidence, const char *name, GError **er
 static GPtrArray *choose_groups(Evidence *evidence, char **names, GError **error)
 {
     if (!names) {
-        return g_ptr_array_ref(evidence->groups);
+        GPtrArray *all = g_ptr_array_new();
+        g_ptr_array_extend(all, evidence->groups, NULL, NULL);
+        return all;
     }
     GroupEvidence *first = evidence->groups->pdata[0];
     if (evidence->groups->len == 1 && !first->name) {
@@ -123,6 +125,9 @@ static bool apply_interval(GPtrArray *groups, double interval, GError **error)
         RealGroup *group = groups->pdata[i];
         if (group->snapshots > 1 && isnan(group->seconds)) {
             group->seconds = interval * (group->snapshots - 1);
+            for (int moment = 0; moment < group->timeline->count; moment++) {
+                group->timeline->times[moment] = interval * moment;
+            }
         }
         timed |= group->snapshots > 1 || group->from_broker;
     }
@@ -152,11 +157,30 @@ static bool check_lag(const Paste *paste, GError **error)
     return true;
 }
 
+bool group_is_ignored(char **globs, const char *name)
+{
+    bool matches = false;
+    for (char **glob = globs; name && glob && *glob; glob++) {
+        matches |= g_pattern_match_simple(*glob, name);
+    }
+    return matches;
+}
+
+static bool drop_ignored(GPtrArray *chosen, char **globs, GError **error)
+{
+    for (guint i = chosen->len; i-- > 0;) {
+        if (group_is_ignored(globs, ((const GroupEvidence *)chosen->pdata[i])->name)) {
+            g_ptr_array_remove_index(chosen, i);
+        }
+    }
+    return chosen->len > 0 || fail_input(error, "--ignore leaves no group to inspect");
+}
+
 GPtrArray *paste_groups(const Paste *paste, const InspectOptions *options, GError **error)
 {
     g_autoptr(Evidence) evidence = evidence_gather(paste);
     g_autoptr(GPtrArray) chosen = choose_groups(evidence, options->groups, error);
-    if (!chosen || !check_lag(paste, error)) {
+    if (!chosen || !drop_ignored(chosen, options->ignored, error) || !check_lag(paste, error)) {
         return NULL;
     }
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)real_group_free);

@@ -58,13 +58,16 @@ static bool kept_its_owner(const ListedPartition *before, const ListedPartition 
 static void find_standstill(const Snapshots *timed, const ListedPartition *listed,
                             RealPartition *row)
 {
-    for (int back = 1; back < timed->count && row->now.committed != NO_NUMBER; back++) {
+    for (int back = 1; back < timed->count - timed->from && row->now.committed != NO_NUMBER;
+         back++) {
         const Snapshot *snapshot = timed->all->pdata[MAX(0, (int)timed->all->len - 1 - back)];
         Offsets then = offsets_of(g_hash_table_lookup(snapshot->partitions, listed));
         if (then.committed != row->now.committed) {
             return;
         }
-        row->still_share = (double)back / (timed->count - 1);
+        row->still_share = isnan(snapshot->time) ? (double)back / (timed->count - timed->from - 1)
+                                                 : (timed->last->time - snapshot->time) /
+                                                       (timed->last->time - timed->first->time);
         row->still_lag = then.lag;
     }
 }
@@ -94,6 +97,7 @@ static RealPartition new_row(const Join *join, const ListedPartition *listed, GH
         .never_committed = listed->never_committed,
         .produced = NAN,
         .consumed = NAN,
+        .age_s = listed->age_ms == NO_NUMBER ? NAN : (double)listed->age_ms / 1000,
     };
     join->group->had_owners |= before && before->owner;
     find_standstill(timed, listed, &row);
@@ -111,7 +115,12 @@ static int compare_topics(gconstpointer left, gconstpointer right)
 static RealTopic new_topic(const Join *join, const char *name, int32_t first_row)
 {
     int32_t size = GPOINTER_TO_INT(g_hash_table_lookup(join->paste->topic_sizes, name));
-    return (RealTopic){.name = name, .size = size, .first_row = first_row};
+    const RealTopic *known = g_hash_table_lookup(join->paste->topic_facts, name);
+    RealTopic topic = known ? *known : (RealTopic){0};
+    topic.name = name;
+    topic.size = size;
+    topic.first_row = first_row;
+    return topic;
 }
 
 static bool is_internal(const char *topic)
@@ -189,14 +198,18 @@ static void join_partitions(Join *join, bool alone)
         g_array_index(topics, RealTopic, topics->len - 1).row_count++;
         group->rows[r] = new_row(join, partition, owners);
     }
+    join_timeline(group, timed_snapshots(join), listed);
     if (group->topics_assumed) {
         assume_topics(join, topics);
     }
     group->topic_count = (int32_t)topics->len;
     group->topics = (RealTopic *)(void *)g_array_free(topics, FALSE);
     for (int32_t t = 0; t < group->topic_count; t++) {
-        group->topics[t].name = real_group_keep(group, group->topics[t].name);
+        RealTopic *topic = &group->topics[t];
+        topic->name = real_group_keep(group, topic->name);
+        topic->history = topic->history ? g_array_ref(topic->history) : NULL;
     }
+    group->history = join->paste->history;
 }
 
 static void add_lag(int64_t *total, int64_t lag)
@@ -296,7 +309,7 @@ static void join_times(const Join *join)
 {
     RealGroup *group = join->group;
     const Snapshots *timed = timed_snapshots(join);
-    group->snapshots = group->row_count ? timed->count : 0;
+    group->snapshots = group->row_count ? timed->count - timed->from : 0;
     if (group->snapshots < 2) {
         return;
     }
@@ -321,5 +334,8 @@ RealGroup *join_group(const Paste *paste, const Evidence *evidence, const GroupE
     join_partitions(&join, alone);
     add_up(group, own->offsets.count > 0 && group->row_count > 0);
     join_times(&join);
+    if (own->is_logged || (alone && paste->logs->files > 0)) {
+        group->log = log_story_new(paste->logs, own->name, alone || !own->name);
+    }
     return group;
 }

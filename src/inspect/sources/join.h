@@ -22,4 +22,7 @@ RealGroup *join_group(const Paste *paste, const Evidence *evidence, const GroupE
 void join_members(Join *join);
 void join_state(Join *join);
 
+/* `listed` has the ListedPartition of each of the group's rows. */
+void join_timeline(RealGroup *group, const Snapshots *snapshots, const GPtrArray *listed);
+
 #endif

@@ -53,6 +53,12 @@ static void free_listing(gpointer data)
     g_free(listing);
 }
 
+static void free_topic(gpointer topic)
+{
+    g_clear_pointer(&((RealTopic *)topic)->history, g_array_unref);
+    g_free(topic);
+}
+
 Paste *paste_new(void)
 {
     Paste *paste = g_new0(Paste, 1);
@@ -60,6 +66,8 @@ Paste *paste_new(void)
     paste->topic_sizes = g_hash_table_new(NULL, NULL);
     paste->leaders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     paste->racks = g_hash_table_new(NULL, NULL);
+    paste->topic_facts = g_hash_table_new_full(NULL, NULL, NULL, free_topic);
+    paste->logs = logs_new();
     paste->offsets_partitions = NOT_SHOWN;
     paste->strings = g_string_chunk_new(4096);
     return paste;
@@ -71,6 +79,8 @@ void paste_free(Paste *paste)
     g_hash_table_unref(paste->topic_sizes);
     g_hash_table_unref(paste->leaders);
     g_hash_table_unref(paste->racks);
+    logs_free(paste->logs);
+    g_hash_table_unref(paste->topic_facts);
     g_string_chunk_free(paste->strings);
     g_free(paste);
 }
@@ -187,7 +197,10 @@ ListedPartition *paste_add_partition(Paste *paste, GHashTable *set, const char *
                                  .line = line,
                                  .committed = NO_NUMBER,
                                  .end = NO_NUMBER,
-                                 .lag = NO_NUMBER};
+                                 .lag = NO_NUMBER,
+                                 .start = NO_NUMBER,
+                                 .stable = NO_NUMBER,
+                                 .age_ms = NO_NUMBER};
     const ListedPartition *earlier = g_hash_table_lookup(set, &partition);
     if (earlier) {
         (void)fail_input(error,

@@ -41,12 +41,15 @@ typedef struct {
     int64_t committed;         /* These three may be NO_NUMBER. */
     int64_t end;
     int64_t lag;
+    int64_t start; /* These three come only from a broker, and may be NO_NUMBER too. */
+    int64_t stable;
+    int64_t age_ms;
     bool never_committed;
     bool stops_at_lag; /* Its row lacks the owner that its header promises. */
 } ListedPartition;
 
 /* One table's rows about one group. */
-typedef struct {
+typedef struct Listing {
     Form form;
     const char *file;
     int line;
@@ -61,6 +64,7 @@ typedef struct {
     InputNote note; /* What could not be read from the broker, unless it is of KIND_NONE. */
 
     GPtrArray *members;
+    const struct Listing *members_then; /* Of a broker's offsets: all members, idle ones too. */
     GHashTable *member_by_key;
     GHashTable *partitions; /* A set of ListedPartition. */
     GHashTable *targets;    /* Likewise: where the coordinator means them to end up. */
@@ -82,6 +86,11 @@ typedef struct {
     GHashTable
         *leaders; /* From a topic's name to a GArray of the broker that leads each partition. */
     GHashTable *racks; /* From a broker's id to its rack. */
+    GHashTable
+        *topic_facts; /* From a topic's name to a RealTopic with only what its broker says of it. */
+    HistorySpan history;
+    Logs *logs;
+    bool lacks_groups; /* A broker did not list its own. */
     GStringChunk *strings;
 } Paste;
 
@@ -91,6 +100,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Paste, paste_free)
 
 /* Adds the tables in `text`, which may be any bytes. `file` is what errors call it. */
 bool paste_read(Paste *paste, const char *file, const char *text, size_t length, GError **error);
+
+/* Adds a file of tables, of saved snapshots or of a log; "-" is stdin. */
+bool paste_read_file(Paste *paste, const char *path, GError **error);
 
 /* The rest is for the readers. Their errors leave it to paste_read() to name the file and line. */
 

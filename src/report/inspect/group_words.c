@@ -8,6 +8,10 @@ const char *const FLEET_HEADINGS[] = {"group", "cause", "problem", "members",
 char *group_summary(const Diagnosis *diagnosis)
 {
     const RealGroup *group = diagnosis->group;
+    if (real_group_is_only_logged(group)) {
+        return g_strdup_printf("The logs have %s about the group",
+                               amount_of(group->log->events->len, "line").text);
+    }
     GString *text = g_string_new(NULL);
     if (group->state) {
         say(text, "%s%s%s: ", group->state, group->strategy ? ", " : "",

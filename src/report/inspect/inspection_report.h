@@ -14,8 +14,14 @@ void diagnoses_print_json(const GPtrArray *diagnoses, FILE *out);
 bool diagnoses_write_folder(const GPtrArray *diagnoses, const char *folder,
                             const ReportOptions *options, FILE *out, GError **error);
 
-/* A commented config for `run`. NULL, with FAULT_INPUT, unless there is one group with topics. */
-char *diagnoses_to_config(const GPtrArray *diagnoses, GError **error);
+/* The files of past traffic that a config names, which belong beside it. */
+typedef struct {
+    const char *stem;  /* Their names start with it. If it is NULL, the config names none. */
+    GHashTable *texts; /* From each name to its text; it owns both. */
+} SeriesFiles;
+
+/* A commented config for `run`. NULL, with FAULT_INPUT, unless a group has topics. */
+char *diagnoses_to_config(const GPtrArray *diagnoses, const SeriesFiles *series, GError **error);
 
 /* The file that the weighted assignor reads. NULL, with FAULT_INPUT, unless there is one group and
  * its traffic was measured. */

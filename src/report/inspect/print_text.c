@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "report/inspect/group_words.h"
 #include "report/inspect/inspection_report.h"
+#include "report/inspect/log_report.h"
 #include "report/page/answer.h"
 
 enum {
@@ -234,6 +235,13 @@ static void print_causes(const Diagnosis *diagnosis, FILE *out)
 static void print_diagnosis(const Diagnosis *diagnosis, bool in_full, FILE *out)
 {
     print_causes(diagnosis, out);
+    g_autofree char *lines = quoted_lines(diagnosis_cause(diagnosis));
+    if (lines) {
+        text_print(out, "\nLines that show it:\n%s\n", lines);
+    }
+    if (real_group_is_only_logged(diagnosis->group)) {
+        return;
+    }
     g_autofree char *summary = group_summary(diagnosis);
     fputc('\n', out);
     text_print_wrapped(out, "", summary);

@@ -4,9 +4,11 @@
 #include "config/config_write.h"
 #include "inspect/diagnose/group_config.h"
 #include "inspect/group/rates.h"
+#include "io/csv_file.h"
 #include "io/text.h"
 #include "report/inspect/group_words.h"
 #include "report/inspect/inspection_report.h"
+#include "report/inspect/log_report.h"
 
 enum {
     LISTED_GROUPS = 6,
@@ -150,12 +152,22 @@ static void comment_on_unread_topics(const RealGroup *group, const Shape *shape,
     }
 }
 
-static void comment_on_rates(const Diagnosis *diagnosis, const MemberSet *set, const Shape *shape,
-                             ConfigComments *comments)
+static void comment_on_rates(const Diagnosis *diagnosis, const GroupConfig *made,
+                             const MemberSet *set, const Shape *shape, ConfigComments *comments)
 {
     const RealGroup *group = diagnosis->group;
     ConfigPlace traffic = {shape->name, "traffic", NULL};
-    if (shape->has_traffic) {
+    if (made->has_history) {
+        g_autofree char *since = history_time(group, made->history.first);
+        config_comment_above(
+            comments, traffic, "%s since %s, by steps of %s.%s",
+            shape->keeps_traffic_yaml ? "Records/s on each partition"
+                                      : "Each partition's most records/s",
+            since, amount_duration(group->history.step_s).text,
+            shape->keeps_traffic_yaml
+                ? "\nEvery moment is judged. To play it through, set events to [replay]."
+                : "");
+    } else if (shape->has_traffic) {
         config_comment_above(
             comments, traffic,
             "Records/s on each partition, measured over %.12g s. Assumed: that was a peak.",
@@ -176,7 +188,7 @@ static void comment_on_rates(const Diagnosis *diagnosis, const MemberSet *set, c
         const RealTopic *topic = &group->topics[index_at(set->topics, t)];
         const TopicPace *pace = &diagnosis->pace->topics[index_at(set->topics, t)];
         int32_t measured = partitions_with_rates(group, topic);
-        if (measured < topic->size) {
+        if (measured < topic->size && !made->has_history) {
             config_comment_above(comments, (ConfigPlace){shape->name, "traffic", topic->name},
                                  "Assumed: %s, for want of a rate on %d of its %d partitions.",
                                  measured ? "the mean of the others" : "no traffic",
@@ -212,7 +224,7 @@ static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made
                                  ? "members subscribe to these topics, as their layout suggests."
                                  : "every member subscribes to every topic.");
     }
-    comment_on_rates(diagnosis, set, shape, comments);
+    comment_on_rates(diagnosis, made, set, shape, comments);
     if (shape->rack_count > 0) {
         config_comment_above(
             comments, (ConfigPlace){shape->name, "racks", NULL},
@@ -222,9 +234,48 @@ static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made
     }
 }
 
-static char *config_for(const Diagnosis *diagnosis)
+static char *series_csv(const RealGroup *group, const GArray *topics, HistoryRange range)
+{
+    GString *csv = g_string_new(NULL);
+    for (int32_t step = range.first - 1; step < group->history.steps; step++) {
+        g_autofree char *time = step < range.first ? g_strdup("Time") : history_time(group, step);
+        csv_add_text(csv, time);
+        for (guint t = 0; t < topics->len; t++) {
+            const RealTopic *topic = &group->topics[index_at(topics, t)];
+            for (int32_t p = 0; p < topic->size && step < range.first; p++) {
+                g_autofree char *name = g_strdup_printf("%s-%d", topic->name, p);
+                csv_add_text(csv, name);
+            }
+            for (int32_t p = 0; p < topic->size && step >= range.first; p++) {
+                csv_add_number(csv, history_rate(group, topic, p, step));
+            }
+        }
+        csv_end_row(csv);
+    }
+    return g_string_free(csv, FALSE);
+}
+
+/* Has each shape name a file of its past traffic, and adds those to `series`. */
+static void name_series(const Diagnosis *diagnosis, const GroupConfig *made, Shape **shapes,
+                        const SeriesFiles *series)
+{
+    for (guint s = 0; made->has_history && series->stem && s < made->sets->len; s++) {
+        char *name = g_strdup_printf("%s-%s.csv", series->stem, shapes[s]->name);
+        g_autoptr(GString) yaml = g_string_new(NULL);
+        text_append_yaml_quoted(yaml, name);
+        shapes[s]->traffic_yaml = g_intern_string(yaml->str);
+        shapes[s]->keeps_traffic_yaml = true;
+        ((Shape *)made->config->shapes->pdata[s])->keeps_traffic_yaml = true;
+        g_hash_table_insert(
+            series->texts, name,
+            series_csv(diagnosis->group, member_set_at(made->sets, s)->topics, made->history));
+    }
+}
+
+static char *config_for(const Diagnosis *diagnosis, const SeriesFiles *series)
 {
     g_autoptr(GroupConfig) made = group_config_new(diagnosis);
+    name_series(diagnosis, made, (Shape **)made->config->shapes->pdata, series);
     g_autoptr(ConfigComments) comments = comments_on_goal(diagnosis->group->produced > 0);
     const char *first = made->config->groups->len > 0
                             ? ((const Shape *)made->config->shapes->pdata[0])->name
@@ -253,10 +304,12 @@ static const char *obstacle_to_config(const RealGroup *group)
 }
 
 static void add_to_fleet(const Diagnosis *diagnosis, Config *fleet, GHashTable *names,
-                         ConfigComments *comments)
+                         ConfigComments *comments, const SeriesFiles *series)
 {
     g_autoptr(GroupConfig) made = group_config_new(diagnosis);
     group_config_join_fleet(diagnosis, made, fleet, names);
+    name_series(diagnosis, made,
+                (Shape **)fleet->shapes->pdata + fleet->shapes->len - made->sets->len, series);
     for (guint s = 0; s < made->sets->len; s++) {
         const char *shape = ((const Shape *)made->config->shapes->pdata[s])->name;
         comment_on_client(diagnosis, made, shape, comments);
@@ -267,7 +320,7 @@ static void add_to_fleet(const Diagnosis *diagnosis, Config *fleet, GHashTable *
 }
 
 /* NULL if no group can be written. */
-static char *config_for_fleet(const GPtrArray *diagnoses)
+static char *config_for_fleet(const GPtrArray *diagnoses, const SeriesFiles *series)
 {
     g_autoptr(Config) fleet = group_config_start("Capacity of all groups");
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -282,7 +335,7 @@ static char *config_for_fleet(const GPtrArray *diagnoses)
             config_comment_above(comments, top("shapes"),
                                  "Left out, for want of topics or rates: %s", name->str);
         } else {
-            add_to_fleet(diagnosis, fleet, names, comments);
+            add_to_fleet(diagnosis, fleet, names, comments, series);
         }
     }
     return fleet->shapes->len > 0 ? config_write(fleet, comments) : NULL;
@@ -303,13 +356,20 @@ const Diagnosis *diagnoses_only_one(const GPtrArray *diagnoses, const char *flag
     return diagnoses->pdata[0];
 }
 
-char *diagnoses_to_config(const GPtrArray *diagnoses, GError **error)
+char *diagnoses_to_config(const GPtrArray *diagnoses, const SeriesFiles *series, GError **error)
 {
     const Diagnosis *first = diagnoses->pdata[0];
+    if (diagnoses->len == 1 && real_group_is_only_logged(first->group)) {
+        return incident_config(first, error);
+    }
+    if (real_group_is_only_logged(first->group) &&
+        !diagnoses_only_one(diagnoses, "From logs, --write-config", error)) {
+        return NULL;
+    }
     const char *obstacle = obstacle_to_config(first->group);
-    char *text = diagnoses->len > 1 ? config_for_fleet(diagnoses)
+    char *text = diagnoses->len > 1 ? config_for_fleet(diagnoses, series)
                  : obstacle         ? NULL
-                                    : config_for(first);
+                                    : config_for(first, series);
     if (!text) {
         (void)fail_input(error, "--write-config %s",
                          obstacle ? obstacle : "found no group with topics");

@@ -6,6 +6,7 @@
 #include "io/text.h"
 #include "report/inspect/group_words.h"
 #include "report/inspect/inspection_report.h"
+#include "report/inspect/log_report.h"
 #include "report/page/answer.h"
 #include "report/page/derived_output.h"
 
@@ -140,6 +141,12 @@ static Chart *load_chart(const RealGroup *group)
 
 static void add_chart(Page *page, ChartFolder *charts, const RealGroup *group, bool is_key)
 {
+    g_autoptr(Chart) story = charts ? log_chart(group) : NULL;
+    if (story) {
+        (is_key ? page_key_figure : page_figure)(
+            page, chart_folder_add(charts, story, group_name(group), "rebalances"), story->title,
+            "");
+    }
     g_autoptr(Chart) chart = charts ? load_chart(group) : NULL;
     if (chart) {
         const char *svg = chart_folder_add(charts, chart, group_name(group), "members");
@@ -158,6 +165,10 @@ static void add_causes(Page *page, const Diagnosis *diagnosis)
 
 static void add_findings(Page *page, const Diagnosis *diagnosis)
 {
+    g_autofree char *lines = quoted_lines(diagnosis_cause(diagnosis));
+    if (lines) {
+        page_code(page, lines);
+    }
     g_autofree char *summary = group_summary(diagnosis);
     page_note(page, "%s.", summary);
     answer_findings(page, diagnosis->answer->findings);
@@ -232,7 +243,8 @@ static Page *diagnoses_page(const GPtrArray *ranked, ChartFolder *charts)
     Page *page = page_new(group_name(diagnosis->group), "A consumer group");
     add_causes(page, diagnosis);
     add_chart(page, charts, diagnosis->group, true);
-    page_section(page, "What else stands out");
+    page_section(page, real_group_is_only_logged(diagnosis->group) ? "Lines that show it"
+                                                                   : "What else stands out");
     add_findings(page, diagnosis);
     return page;
 }

@@ -14,6 +14,8 @@ enum {
 };
 
 static const double LEAST_ERROR = 0.05;
+static const double CLEARLY_MORE = 1.3;
+static const double LEAST_GAIN = 0.3;
 static const double NEARLY_ALL = 0.97;
 
 /* N / X(N) is linear in 1, N - 1 and N(N - 1). Each row is divided by its value, so that errors
@@ -21,12 +23,14 @@ static const double NEARLY_ALL = 0.97;
  * Returns the sum of squares, which is infinite if a term comes out negative. */
 static double fit_terms(const GArray *measurements, unsigned free_terms, ScalingCurve *curve)
 {
-    gsl_matrix *design = gsl_matrix_alloc(measurements->len, TERMS);
-    gsl_vector *ones = gsl_vector_alloc(measurements->len);
-    gsl_vector_set_all(ones, 1);
+    /* GSL needs as many rows as terms, and a row of zeros changes nothing. */
+    size_t rows = MAX(measurements->len, TERMS);
+    gsl_matrix *design = gsl_matrix_calloc(rows, TERMS);
+    gsl_vector *ones = gsl_vector_calloc(rows);
     for (guint i = 0; i < measurements->len; i++) {
         Measurement point = g_array_index(measurements, Measurement, i);
         double n = point.members;
+        gsl_vector_set(ones, i, 1);
         double row[TERMS] = {1, free_terms & 1 ? n - 1 : 0, free_terms & 2 ? n * (n - 1) : 0};
         for (int term = 0; term < TERMS; term++) {
             gsl_matrix_set(design, i, term, row[term] * point.throughput / n);
@@ -36,7 +40,7 @@ static double fit_terms(const GArray *measurements, unsigned free_terms, Scaling
     double covariances[TERMS * TERMS];
     gsl_vector_view fitted = gsl_vector_view_array(terms, TERMS);
     gsl_matrix_view covariance = gsl_matrix_view_array(covariances, TERMS, TERMS);
-    gsl_multifit_linear_workspace *workspace = gsl_multifit_linear_alloc(measurements->len, TERMS);
+    gsl_multifit_linear_workspace *workspace = gsl_multifit_linear_alloc(rows, TERMS);
     double squares = 0;
     gsl_multifit_linear(design, ones, &fitted.vector, &covariance.matrix, &squares, workspace);
     /* The sum that it gives is too low where a column is all zero. */
@@ -73,6 +77,13 @@ ScalingCurve scaling_fit(const GArray *measurements)
     return curve;
 }
 
+bool scaling_is_flat(Measurement few, Measurement many)
+{
+    double more = many.members / few.members;
+    double gain = many.throughput / few.throughput - 1;
+    return more >= CLEARLY_MORE && gain < fmin(LEAST_GAIN * (more - 1), LEAST_GAIN);
+}
+
 double scaling_efficiency(ScalingCurve curve, double members)
 {
     double others = fmax(members, 1) - 1;
@@ -106,7 +117,7 @@ void scaling_ceiling_range(const GArray *measurements, double *low, double *high
 {
     ScalingCurve curve = {0};
     double squares = fit_best(measurements, &curve);
-    double error = fmax(LEAST_ERROR, sqrt(squares / fmax(1, measurements->len - TERMS)));
+    double error = fmax(LEAST_ERROR, sqrt(squares / fmax(1, (double)measurements->len - TERMS)));
     Random storage;
     gsl_rng *stream = random_stream(&storage, 1);
     g_autoptr(GArray) redrawn = g_array_copy((GArray *)measurements);

@@ -23,7 +23,11 @@ typedef struct {
     double crosstalk;  /* b: the cost of each pair of members. */
 } ScalingCurve;
 
-/* Takes LEAST_MEASUREMENTS or more, of different counts. */
+/* Whether clearly more members brought next to nothing, so that two counts already show the
+ * ceiling. */
+bool scaling_is_flat(Measurement few, Measurement many);
+
+/* Takes LEAST_MEASUREMENTS or more of different counts, or two that are flat. */
 ScalingCurve scaling_fit(const GArray *measurements);
 
 double scaling_throughput(ScalingCurve curve, double members);

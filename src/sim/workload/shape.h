@@ -57,6 +57,7 @@ typedef struct {
     double rate_error;   /* How far off the loads that an assignor is given may be, as a share. */
     bool has_throughput; /* Some topic has its own. */
     const char *traffic_yaml; /* For traffic over time, the `traffic` that gives it. Interned. */
+    bool keeps_traffic_yaml;  /* A written config has that, even without a replay. */
     char *traffic_digest;     /* Of the file that the traffic came from, or NULL. */
     RateSeries *series;       /* If that file has several moments; or NULL. */
     char *traffic_moment;     /* The busiest of them, whose rates the topics list; or NULL. */

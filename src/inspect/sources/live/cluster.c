@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "inspect/sources/live/client_properties.h"
+#include "io/words.h"
 
 enum {
     CONNECT_TIMEOUT_MS = 7000,
     CONNECT_STEP_MS = 100,
-    /* librdkafka matches the answers to the request in quadratic time. */
-    PARTITIONS_PER_REQUEST = 2000,
+    TOPICS_PER_REQUEST = 200,
     FIRST_WITH_STRICT_SCRAM = 0x02060100,
 };
 
@@ -96,8 +96,10 @@ Cluster *cluster_connect(const char *address, const char *properties, GString *w
     }
     rd_kafka_conf_set(conf, "bootstrap.servers", address, cause, sizeof cause);
     g_autoptr(Cluster) cluster = g_new(Cluster, 1);
-    *cluster = (Cluster){
-        .address = address, .warnings = warnings, .silent_brokers = g_hash_table_new(NULL, NULL)};
+    *cluster = (Cluster){.address = address,
+                         .warnings = warnings,
+                         .silent_brokers = g_hash_table_new(NULL, NULL),
+                         .topics = g_hash_table_new(g_str_hash, g_str_equal)};
     rd_kafka_conf_set_opaque(conf, cluster);
     rd_kafka_conf_set_error_cb(conf, note_complaint);
     rd_kafka_conf_set_log_cb(conf, NULL);
@@ -116,6 +118,9 @@ void cluster_free(Cluster *cluster)
 {
     g_clear_pointer(&cluster->answers, rd_kafka_queue_destroy);
     g_clear_pointer(&cluster->client, rd_kafka_destroy);
+    g_clear_pointer(&cluster->stable_client, rd_kafka_destroy);
+    g_clear_pointer(&cluster->metadata, rd_kafka_metadata_destroy);
+    g_hash_table_unref(cluster->topics);
     g_hash_table_unref(cluster->silent_brokers);
     g_free(cluster->complaint);
     g_free(cluster);
@@ -166,97 +171,111 @@ void partition_map_set(json_t *map, const char *topic, int32_t partition, json_t
     json_array_set_new(items, partition, value);
 }
 
-/* librdkafka before 2.3 leaves racks out of the metadata, so they come from the brokers' configs.
- */
-json_t *cluster_racks(Cluster *cluster, const rd_kafka_metadata_t *metadata)
+static void add_configs(json_t *all, const rd_kafka_ConfigResource_t *resource,
+                        const char *const *keys)
+{
+    size_t count = 0;
+    const rd_kafka_ConfigEntry_t **entries = rd_kafka_ConfigResource_configs(resource, &count);
+    json_auto_t *values = json_object();
+    for (size_t e = 0; e < count; e++) {
+        const char *key = rd_kafka_ConfigEntry_name(entries[e]);
+        if (g_strv_contains(keys, key)) {
+            json_object_set_new(values, key, json_string(rd_kafka_ConfigEntry_value(entries[e])));
+        }
+    }
+    if (json_object_size(values) > 0) {
+        json_object_set(all, rd_kafka_ConfigResource_name(resource), values);
+    }
+}
+
+/* Adds those keys of each of the named resources that the user may describe. */
+static void describe_configs(Cluster *cluster, rd_kafka_ResourceType_t type, const GPtrArray *names,
+                             const char *const *keys, json_t *all)
 {
     g_autoptr(rd_kafka_AdminOptions_t) options = cluster_options(cluster, NULL);
-    for (int b = 0; b < metadata->broker_cnt; b++) {
-        g_autofree char *id = g_strdup_printf("%d", metadata->brokers[b].id);
-        rd_kafka_ConfigResource_t *broker =
-            rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_BROKER, id);
-        rd_kafka_DescribeConfigs(cluster->client, &broker, 1, options, cluster->answers);
-        rd_kafka_ConfigResource_destroy(broker);
+    /* A request may name many topics, but only one broker. */
+    guint batch = type == RD_KAFKA_RESOURCE_BROKER ? 1 : TOPICS_PER_REQUEST;
+    for (guint first = 0; first < names->len; first += batch) {
+        rd_kafka_ConfigResource_t *resources[TOPICS_PER_REQUEST];
+        size_t count = MIN(batch, names->len - first);
+        for (size_t i = 0; i < count; i++) {
+            resources[i] = rd_kafka_ConfigResource_new(type, names->pdata[first + i]);
+        }
+        rd_kafka_DescribeConfigs(cluster->client, resources, count, options, cluster->answers);
+        rd_kafka_ConfigResource_destroy_array(resources, count);
     }
-    json_t *racks = json_object();
-    for (int b = 0; b < metadata->broker_cnt; b++) {
+    for (guint first = 0; first < names->len; first += batch) {
         g_autoptr(rd_kafka_event_t) answer = cluster_await(cluster);
         size_t count = 0;
-        const rd_kafka_ConfigResource_t **brokers =
+        const rd_kafka_ConfigResource_t **resources =
             rd_kafka_event_error(answer)
                 ? NULL
                 : rd_kafka_DescribeConfigs_result_resources(answer, &count);
-        const rd_kafka_ConfigEntry_t **entries =
-            count ? rd_kafka_ConfigResource_configs(brokers[0], &count) : NULL;
-        for (size_t e = 0; e < count; e++) {
-            const char *value = rd_kafka_ConfigEntry_value(entries[e]);
-            if (value && strcmp(rd_kafka_ConfigEntry_name(entries[e]), "broker.rack") == 0) {
-                json_object_set_new(racks, rd_kafka_ConfigResource_name(brokers[0]),
-                                    json_string(value));
-            }
+        for (size_t i = 0; i < count; i++) {
+            add_configs(all, resources[i], keys);
         }
+    }
+}
+
+/* librdkafka before 2.3 leaves racks out of the metadata, so they come from the brokers' configs.
+ */
+json_t *cluster_racks(Cluster *cluster)
+{
+    g_autoptr(GPtrArray) ids = words_new();
+    for (int b = 0; b < cluster->metadata->broker_cnt; b++) {
+        words_add(ids, "%d", cluster->metadata->brokers[b].id);
+    }
+    json_t *racks = json_object();
+    describe_configs(cluster, RD_KAFKA_RESOURCE_BROKER, ids, (const char *[]){"broker.rack", NULL},
+                     racks);
+    const char *id = NULL;
+    json_t *values = NULL;
+    json_object_foreach(racks, id, values)
+    {
+        json_object_set(racks, id, json_object_get(values, "broker.rack"));
     }
     return racks;
 }
 
-/* Asks for the ends of the partitions in `batch`, which one broker leads, and empties it. */
-static bool fetch_ends(Cluster *cluster, rd_kafka_topic_partition_list_t *batch, json_t *ends)
+json_t *cluster_topic_configs(Cluster *cluster, json_t *wanted)
 {
-    bool answered =
-        !batch->cnt || !rd_kafka_offsets_for_times(cluster->client, batch, REQUEST_TIMEOUT_MS);
-    for (int i = batch->cnt - 1; i >= 0; i--) {
-        const rd_kafka_topic_partition_t *partition = &batch->elems[i];
-        if (answered && !partition->err && partition->offset >= 0) {
-            partition_map_set(ends, partition->topic, partition->partition,
-                              json_integer(partition->offset));
-        }
-        rd_kafka_topic_partition_list_del_by_idx(batch, i);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(wanted, name, unused)
+    {
+        g_ptr_array_add(names, (gpointer)name);
     }
-    return answered;
+    json_t *configs = json_object();
+    describe_configs(cluster, RD_KAFKA_RESOURCE_TOPIC, names,
+                     (const char *[]){"retention.ms", "cleanup.policy", NULL}, configs);
+    return configs;
 }
 
-/* One request fails as a whole, so each broker is asked apart, and one that is down costs only its
- * own partitions. */
-static bool fetch_ends_of_broker(Cluster *cluster, const rd_kafka_metadata_t *metadata,
-                                 int32_t broker, json_t *ends)
+rd_kafka_t *cluster_stable_client(Cluster *cluster)
 {
-    rd_kafka_topic_partition_list_t *batch = rd_kafka_topic_partition_list_new(0);
-    bool answered = true;
-    for (int t = 0; answered && t < metadata->topic_cnt; t++) {
-        const rd_kafka_metadata_topic_t *topic = &metadata->topics[t];
-        for (int p = 0; json_object_get(ends, topic->topic) && p < topic->partition_cnt; p++) {
-            if (topic->partitions[p].leader == broker) {
-                rd_kafka_topic_partition_list_add(batch, topic->topic, topic->partitions[p].id)
-                    ->offset = RD_KAFKA_OFFSET_END;
-            }
-        }
-        answered = batch->cnt < PARTITIONS_PER_REQUEST || fetch_ends(cluster, batch, ends);
+    if (!cluster->stable_client) {
+        char cause[512];
+        rd_kafka_conf_t *conf = rd_kafka_conf_dup(rd_kafka_conf(cluster->client));
+        rd_kafka_conf_set(conf, "isolation.level", "read_committed", cause, sizeof cause);
+        cluster->stable_client = rd_kafka_new(RD_KAFKA_CONSUMER, conf, cause, sizeof cause);
     }
-    answered = answered && fetch_ends(cluster, batch, ends);
-    rd_kafka_topic_partition_list_destroy(batch);
-    return answered;
+    return cluster->stable_client;
 }
 
-json_t *cluster_log_ends(Cluster *cluster, const rd_kafka_metadata_t *metadata, json_t *wanted)
+bool cluster_refresh(Cluster *cluster, GError **error)
 {
-    json_t *ends = json_object();
-    for (int t = 0; t < metadata->topic_cnt; t++) {
-        const rd_kafka_metadata_topic_t *topic = &metadata->topics[t];
-        if (json_object_get(wanted, topic->topic)) {
-            partition_map_set(ends, topic->topic, topic->partition_cnt - 1, json_null());
-        }
+    const rd_kafka_metadata_t *fresh = NULL;
+    rd_kafka_resp_err_t code =
+        rd_kafka_metadata(cluster->client, true, NULL, &fresh, REQUEST_TIMEOUT_MS);
+    if (code) {
+        return cluster_fail(cluster, "list the topics", code, error);
     }
-    for (int b = 0; b < metadata->broker_cnt; b++) {
-        int32_t id = metadata->brokers[b].id;
-        /* To wait for it again for every batch of groups would take minutes. */
-        if (!g_hash_table_contains(cluster->silent_brokers, GINT_TO_POINTER(id)) &&
-            !fetch_ends_of_broker(cluster, metadata, id, ends)) {
-            g_hash_table_add(cluster->silent_brokers, GINT_TO_POINTER(id));
-            g_string_append_printf(
-                cluster->warnings,
-                "Broker %d did not give its log ends, so the lag of its partitions is not known.\n",
-                id);
-        }
+    g_hash_table_remove_all(cluster->topics);
+    g_clear_pointer(&cluster->metadata, rd_kafka_metadata_destroy);
+    cluster->metadata = fresh;
+    for (int t = 0; t < fresh->topic_cnt; t++) {
+        g_hash_table_insert(cluster->topics, fresh->topics[t].topic, &fresh->topics[t]);
     }
-    return ends;
+    return true;
 }

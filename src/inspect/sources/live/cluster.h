@@ -13,12 +13,16 @@ enum {
 
 typedef struct {
     rd_kafka_t *client;
+    rd_kafka_t *stable_client; /* See cluster_stable_client(). */
     rd_kafka_queue_t *answers;
+    const rd_kafka_metadata_t *metadata; /* As of the last cluster_refresh(). */
+    GHashTable *topics;                  /* From each name to its part of that. */
     const char *address;
     char *complaint; /* The last that librdkafka made about a connection, or NULL. */
     rd_kafka_resp_err_t complaint_code;
     bool all_down;
-    GHashTable *silent_brokers; /* The ids of those that failed to give log ends. */
+    GHashTable *silent_brokers; /* The ids of those that gave no offsets, and are not asked again
+                                   until it is emptied. */
     GString *warnings; /* Lines for the user, about what was not used or could not be read. */
 } Cluster;
 
@@ -44,9 +48,15 @@ bool cluster_fail(Cluster *cluster, const char *task, rd_kafka_resp_err_t code, 
 void partition_map_set(json_t *map, const char *topic, int32_t partition, json_t *value);
 
 /* The rack of each broker that tells it, by the broker's id. */
-json_t *cluster_racks(Cluster *cluster, const rd_kafka_metadata_t *metadata);
+json_t *cluster_racks(Cluster *cluster);
 
-/* The end of each of a topic's partitions, or null; for the topics that `wanted` has as keys. */
-json_t *cluster_log_ends(Cluster *cluster, const rd_kafka_metadata_t *metadata, json_t *wanted);
+/* The retention.ms and cleanup.policy, as text, of the topics that `wanted` has as keys. */
+json_t *cluster_topic_configs(Cluster *cluster, json_t *wanted);
+
+/* Reads the topics and their leaders afresh. */
+bool cluster_refresh(Cluster *cluster, GError **error);
+
+/* A second client, to which a log ends at its last stable offset; NULL if there can be none. */
+rd_kafka_t *cluster_stable_client(Cluster *cluster);
 
 #endif

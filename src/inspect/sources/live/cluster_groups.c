@@ -32,7 +32,7 @@ static void add_listed(json_t *listed, const rd_kafka_event_t *answer)
     }
 }
 
-json_t *cluster_list_groups(Cluster *cluster, GError **error)
+json_t *cluster_list_groups(Cluster *cluster, bool *is_whole, GError **error)
 {
     g_autoptr(rd_kafka_AdminOptions_t) options = cluster_options(cluster, NULL);
     rd_kafka_ListConsumerGroups(cluster->client, options, cluster->answers);
@@ -50,11 +50,7 @@ json_t *cluster_list_groups(Cluster *cluster, GError **error)
         cluster_fail(cluster, "list the groups", code, error);
         return NULL;
     }
-    if (code) {
-        g_string_append_printf(cluster->warnings,
-                               "A broker did not list its groups (%s), so some are missing.\n",
-                               rd_kafka_err2str(code));
-    }
+    *is_whole = !code;
     return json_incref(listed);
 }
 

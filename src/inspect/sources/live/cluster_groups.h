@@ -4,8 +4,9 @@
 
 #include "inspect/sources/live/cluster.h"
 
-/* The state of each consumer group that the user may describe, by name. */
-json_t *cluster_list_groups(Cluster *cluster, GError **error);
+/* The state of each consumer group that the user may describe, by name. It is not whole if a
+ * broker gave no answer. */
+json_t *cluster_list_groups(Cluster *cluster, bool *is_whole, GError **error);
 
 /* Each of `listed`, with its members and committed offsets, by name. One that cannot be read whole
  * has the reason under "unread". */

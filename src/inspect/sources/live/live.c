@@ -2,56 +2,100 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "inspect/group/rates.h"
+#include "inspect/sources/groups.h"
 #include "inspect/sources/live/cluster_groups.h"
+#include "inspect/sources/live/cluster_history.h"
+#include "inspect/sources/live/cluster_offsets.h"
 #include "inspect/sources/live/saved_snapshots.h"
 #include "io/text.h"
+#include "io/words.h"
 
 enum {
     /* Few enough that their commits and log ends are of one moment, even from a slow broker. */
     GROUPS_PER_BATCH = 50,
+    SHORTEST_STEP_S = 3,
+    MOST_SNAPSHOTS = 100,
+    /* Reading takes at most one part in this many of the time. */
+    REST_RATIO = 4,
+    LISTINGS_IN_SNAPSHOT = 3,
+    VERDICT_EVERY_S = 15,
+    /* A record that waits this long has its age looked up. */
+    OLD_RECORD_S = 12,
+    LIST_ATTEMPTS = 3,
 };
-
-typedef const rd_kafka_metadata_t ClusterMetadata;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClusterMetadata, rd_kafka_metadata_destroy)
 
 typedef struct {
     const LiveOptions *options;
     Cluster *cluster;
     json_t *document;
-    json_t *topics; /* Its keys are those that any group reads. */
+    json_t *snapshots;
+    json_t *topics;  /* The first log ends that were read of each topic that any group reads. */
+    json_t *watched; /* Its keys are the groups that are still being read; NULL at first. */
     gint64
         clock_offset; /* From the monotonic clock to the time of day, which may be set meanwhile. */
-    gint64 started;   /* When the last snapshot was begun, on the monotonic clock. */
+    gint64 started;   /* On the monotonic clock. */
+    Progress progress;
 } Session;
+
+static double seconds_spent(const Session *session)
+{
+    return (double)(g_get_monotonic_time() - session->started) / G_USEC_PER_SEC;
+}
 
 static void flush_warnings(const LiveOptions *options, GString *warnings)
 {
     if (warnings->len) {
+        progress_make_room();
         options->tell(warnings->str);
     }
     g_string_truncate(warnings, 0);
 }
 
-/* A group that is named but not listed is asked for all the same, to learn why. */
-static json_t *choose_groups(const Session *session, GError **error)
+static json_t *list_groups(const Session *session, GError **error)
 {
-    json_auto_t *listed = cluster_list_groups(session->cluster, error);
+    bool is_whole = false;
+    json_t *listed = NULL;
+    for (int attempt = 1; !is_whole && attempt <= (session->watched ? 1 : LIST_ATTEMPTS);
+         attempt++) {
+        json_decref(listed);
+        g_clear_error(error);
+        listed = cluster_list_groups(session->cluster, &is_whole, error);
+    }
+    if (listed && !is_whole && !session->watched && !session->options->groups) {
+        json_object_set_new(session->document, "lacks_groups", json_true());
+        g_string_append(session->cluster->warnings,
+                        "A broker did not list its groups, so some are missing.\n");
+    }
+    return listed;
+}
+
+/* The state of each group to read, by name. One that is wanted but not listed is asked for all the
+ * same, to learn why. */
+static json_t *choose_groups(Session *session, GError **error)
+{
+    const LiveOptions *options = session->options;
+    json_auto_t *listed = list_groups(session, error);
     if (!listed) {
         return NULL;
     }
-    if (!session->options->groups && json_object_size(listed) == 0) {
-        (void)fail_input(error,
-                         "%s lists no consumer group. Either it has none, or this user lacks "
-                         "the permission to Describe them",
-                         session->cluster->address);
-        return NULL;
+    if (!session->watched) {
+        session->watched = options->groups ? json_object() : json_copy(listed);
+        for (char **name = options->groups; name && *name; name++) {
+            json_object_set(session->watched, *name, json_null());
+        }
     }
-    json_t *chosen = session->options->groups ? json_object() : json_incref(listed);
-    for (char **name = session->options->groups; name && *name; name++) {
-        json_t *state = json_object_get(listed, *name);
-        json_object_set(chosen, *name, state ? state : json_null());
+    json_t *chosen = json_object();
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(session->watched, name, unused)
+    {
+        if (!group_is_ignored(options->ignored, name)) {
+            json_object_set(chosen, name,
+                            json_object_get(listed, name) ? json_object_get(listed, name)
+                                                          : json_null());
+        }
     }
     return chosen;
 }
@@ -71,28 +115,40 @@ static json_t *topics_of(json_t *group)
     return topics;
 }
 
-/* A broker hides the topics that the user may not describe, except in members' assignments. */
-static void add_log_ends(json_t *group, json_t *all_ends)
+/* Gives the group its part of a partition map. */
+static void add_map(json_t *group, const char *key, json_t *map)
 {
     json_auto_t *topics = topics_of(group);
-    json_t *ends = json_object();
+    json_t *own = json_object();
     const char *topic = NULL;
     json_t *unused = NULL;
     json_object_foreach(topics, topic, unused)
     {
-        if (json_object_get(all_ends, topic)) {
-            json_object_set(ends, topic, json_object_get(all_ends, topic));
-        } else if (!json_object_get(group, "unread") &&
-                   !json_object_get(json_object_get(group, "committed"), topic)) {
+        json_object_set(own, topic, json_object_get(map, topic));
+    }
+    json_object_set_new(group, key, own);
+}
+
+/* A broker hides the topics that the user may not describe, except in members' assignments. */
+static void note_hidden_topics(json_t *group)
+{
+    json_auto_t *topics = topics_of(group);
+    const char *topic = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(topics, topic, unused)
+    {
+        if (!json_object_get(json_object_get(group, "log_ends"), topic) &&
+            !json_object_get(group, "unread") &&
+            !json_object_get(json_object_get(group, "committed"), topic)) {
             json_object_set_new(group, "unread",
                                 json_string(FINDING_KINDS[KIND_TOPIC_NOT_PERMITTED].id));
         }
     }
-    json_object_set_new(group, "log_ends", ends);
 }
 
-/* Log ends are read after the commits, so that no lag is negative merely by the delay. */
-static json_t *read_batch(Session *session, ClusterMetadata *metadata, json_t *listed)
+/* Log starts are read before the commits where the topics are known, and log ends after them. The
+ * delay then makes no record seem lost, and no lag negative. */
+static json_t *read_batch(Session *session, json_t *listed, json_t *starts)
 {
     json_t *groups = cluster_read_groups(session->cluster, listed);
     gint64 now = g_get_monotonic_time() + session->clock_offset;
@@ -103,18 +159,121 @@ static json_t *read_batch(Session *session, ClusterMetadata *metadata, json_t *l
     {
         json_object_update_new(wanted, topics_of(group));
     }
-    json_auto_t *ends = cluster_log_ends(session->cluster, metadata, wanted);
+    json_auto_t *ends = cluster_log_ends(session->cluster, wanted);
+    json_auto_t *own_starts =
+        starts ? json_incref(starts) : cluster_log_starts(session->cluster, wanted);
     json_object_foreach(groups, name, group)
     {
-        add_log_ends(group, ends);
+        add_map(group, "log_ends", ends);
+        add_map(group, "log_starts", own_starts);
+        note_hidden_topics(group);
         json_object_set_new(group, "time_ms", json_integer(now / G_TIME_SPAN_MILLISECOND));
     }
-    json_object_update(session->topics, wanted);
+    json_object_update_missing(session->topics, ends);
     return groups;
 }
 
-static void describe_topics(const Session *session, ClusterMetadata *metadata)
+static json_t *last_snapshot(const Session *session)
 {
+    return json_array_get(session->snapshots, json_array_size(session->snapshots) - 1);
+}
+
+/* NULL before the first snapshot. */
+static json_t *read_log_starts(const Session *session)
+{
+    json_auto_t *wanted = json_object();
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(session->watched, name, unused)
+    {
+        json_object_update_new(wanted, topics_of(json_object_get(last_snapshot(session), name)));
+    }
+    return last_snapshot(session) ? cluster_log_starts(session->cluster, wanted) : NULL;
+}
+
+static bool take_snapshot(Session *session, GError **error)
+{
+    g_hash_table_remove_all(session->cluster->silent_brokers);
+    json_auto_t *listed = choose_groups(session, error);
+    if (!listed) {
+        return false;
+    }
+    json_auto_t *starts = read_log_starts(session);
+    json_t *groups = json_object();
+    json_auto_t *batch = json_object();
+    const char *name = NULL;
+    json_t *state = NULL;
+    json_object_foreach(listed, name, state)
+    {
+        json_object_set(batch, name, state);
+        if (json_object_size(batch) == GROUPS_PER_BATCH ||
+            json_object_size(groups) + json_object_size(batch) == json_object_size(listed)) {
+            json_object_update_new(groups, read_batch(session, batch, starts));
+            json_object_clear(batch);
+        }
+    }
+    json_array_append_new(session->snapshots, groups);
+    return true;
+}
+
+/* The group as it was a little earlier, or else in the first snapshot. */
+static json_t *earlier_reading(const Session *session, const char *name, json_t *group)
+{
+    json_int_t then = json_integer_value(json_object_get(group, "time_ms")) - 1000LL * OLD_RECORD_S;
+    for (size_t i = json_array_size(session->snapshots);
+         i-- > 0 && json_integer_value(json_object_get(group, "time_ms")) > then;) {
+        json_t *earlier = json_object_get(json_array_get(session->snapshots, i), name);
+        group = earlier ? earlier : group;
+    }
+    return group;
+}
+
+/* The first offset or two may be transactions' markers, so the record after them stands for the
+ * wait. */
+static void list_old_records(const Session *session, const char *name, json_t *group,
+                             GArray *records)
+{
+    json_t *ends = json_object_get(earlier_reading(session, name, group), "log_ends");
+    const char *topic = NULL;
+    json_t *commits = NULL;
+    json_object_foreach(json_object_get(group, "committed"), topic, commits)
+    {
+        for (size_t p = 0; p < json_array_size(commits); p++) {
+            int64_t offset = json_integer_value(json_array_get(commits, p)) + MARKER_RECORDS;
+            if (json_is_integer(json_array_get(commits, p)) &&
+                offset < json_integer_value(json_array_get(json_object_get(ends, topic), p))) {
+                g_array_append_vals(records, &(WaitingRecord){group, topic, (int32_t)p, offset}, 1);
+            }
+        }
+    }
+}
+
+/* Adds to the last snapshot what is too costly to read for each. */
+static void look_closer(const Session *session)
+{
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(WaitingRecord));
+    const char *name = NULL;
+    json_t *group = NULL;
+    json_object_foreach(last_snapshot(session), name, group)
+    {
+        list_old_records(session, name, group, records);
+    }
+    json_auto_t *waiting = json_object();
+    for (guint i = 0; i < records->len; i++) {
+        json_object_set(waiting, g_array_index(records, WaitingRecord, i).topic, json_null());
+    }
+    json_auto_t *stable = cluster_stable_ends(session->cluster, waiting);
+    json_object_foreach(last_snapshot(session), name, group)
+    {
+        add_map(group, "stable_ends", stable);
+    }
+    cluster_add_ages(session->cluster, records);
+    cluster_add_subscriptions(session->cluster, last_snapshot(session));
+}
+
+static void describe_topics(const Session *session)
+{
+    const rd_kafka_metadata_t *metadata = session->cluster->metadata;
     json_t *leaders = json_object();
     for (int t = 0; t < metadata->topic_cnt; t++) {
         const rd_kafka_metadata_topic_t *topic = &metadata->topics[t];
@@ -129,50 +288,23 @@ static void describe_topics(const Session *session, ClusterMetadata *metadata)
         }
     }
     json_object_set_new(session->document, "leaders", leaders);
-}
-
-/* Returns the snapshot's groups, which the document owns. */
-static json_t *take_snapshot(Session *session, bool is_last, GError **error)
-{
-    Cluster *cluster = session->cluster;
-    session->started = g_get_monotonic_time();
-    g_autoptr(ClusterMetadata) metadata = NULL;
-    rd_kafka_resp_err_t code =
-        rd_kafka_metadata(cluster->client, true, NULL, &metadata, REQUEST_TIMEOUT_MS);
-    if (code) {
-        cluster_fail(cluster, "list the topics", code, error);
-        return NULL;
-    }
-    json_auto_t *listed = choose_groups(session, error);
-    if (!listed) {
-        return NULL;
-    }
-    json_t *groups = json_object();
-    json_auto_t *batch = json_object();
-    const char *name = NULL;
-    json_t *state = NULL;
-    json_object_foreach(listed, name, state)
-    {
-        json_object_set(batch, name, state);
-        if (json_object_size(batch) == GROUPS_PER_BATCH ||
-            json_object_size(groups) + json_object_size(batch) == json_object_size(listed)) {
-            json_object_update_new(groups, read_batch(session, metadata, batch));
-            json_object_clear(batch);
-        }
-    }
-    if (is_last) {
-        cluster_add_subscriptions(cluster, groups);
-        describe_topics(session, metadata);
-        json_object_set_new(session->document, "racks", cluster_racks(cluster, metadata));
-    }
-    json_array_append_new(json_object_get(session->document, "snapshots"), groups);
-    return groups;
+    json_object_set_new(session->document, "racks", cluster_racks(session->cluster));
+    json_object_set_new(session->document, "topics",
+                        cluster_topic_configs(session->cluster, session->topics));
 }
 
 /* A group that was asked for by name must be readable, though an old library's offsets will do.
  * Of all groups, some must be. */
 static bool check_groups(const Session *session, json_t *groups, GError **error)
 {
+    if (json_object_size(groups) == 0) {
+        return json_object_size(session->watched) > 0
+                   ? fail_input(error, "--ignore leaves no group to inspect")
+                   : fail_input(error,
+                                "%s lists no consumer group. Either it has none, or this user "
+                                "lacks the permission to Describe them",
+                                session->cluster->address);
+    }
     size_t failed = 0;
     const char *name = NULL;
     json_t *group = NULL;
@@ -225,30 +357,142 @@ static char *print_document(const json_t *document)
     return g_strconcat(text, "\n", NULL);
 }
 
-static bool take_both(Session *session, GError **error)
+/* An error that may pass, such as a coordinator's move, is given a few chances to. */
+static bool take_first(Session *session, GError **error)
+{
+    for (int attempt = 1;; attempt++) {
+        g_autoptr(GError) cause = NULL;
+        json_array_clear(session->snapshots);
+        session->started = g_get_monotonic_time();
+        if (cluster_refresh(session->cluster, &cause) && take_snapshot(session, &cause) &&
+            check_groups(session, last_snapshot(session), &cause)) {
+            return true;
+        }
+        if (cause->code != FAULT_UNFINISHED || attempt == LIST_ATTEMPTS ||
+            seconds_spent(session) > SHORTEST_STEP_S) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        g_usleep(G_USEC_PER_SEC);
+    }
+}
+
+/* Diagnoses the groups that are being watched, and goes on with those that are not yet plain. */
+static bool drop_plain_groups(Session *session, GError **error)
+{
+    json_auto_t *part = json_copy(session->document);
+    json_t *snapshots = json_array();
+    json_object_set_new(part, "snapshots", snapshots);
+    for (size_t i = 0; i < json_array_size(session->snapshots); i++) {
+        json_t *groups = json_copy(last_snapshot(session));
+        const char *name = NULL;
+        json_t *unused = NULL;
+        json_object_foreach(last_snapshot(session), name, unused)
+        {
+            json_object_set(groups, name,
+                            json_object_get(json_array_get(session->snapshots, i), name));
+        }
+        json_array_append_new(snapshots, groups);
+    }
+    g_autoptr(Paste) paste = paste_new();
+    g_autoptr(GPtrArray) groups =
+        saved_snapshots_add(paste, session->cluster->address, part, error)
+            ? paste_groups(paste, &(InspectOptions){.interval = NAN}, error)
+            : NULL;
+    g_auto(GStrv) names = groups ? session->options->to_watch(groups, error) : NULL;
+    json_object_clear(session->watched);
+    for (char **name = names; name && *name; name++) {
+        json_object_set(session->watched, *name, json_null());
+    }
+    return names;
+}
+
+static void wait_until(Session *session, double due_s)
 {
     const LiveOptions *options = session->options;
-    GString *warnings = session->cluster->warnings;
-    json_t *groups = take_snapshot(session, options->interval == 0, error);
-    if (!groups || !check_groups(session, groups, error)) {
+    double groups = (double)json_object_size(last_snapshot(session));
+    g_autofree char *doing =
+        due_s <= options->least_wait
+            ? g_strdup_printf("Watching %s", amount_of(groups, "group").text)
+            : g_strdup_printf(
+                  "Not yet sure of %s; watching for at most %s more",
+                  amount_of((double)json_object_size(session->watched), "group").text,
+                  amount_duration(round(options->max_wait - seconds_spent(session))).text);
+    while (seconds_spent(session) < due_s) {
+        progress_tell(&session->progress, doing, options->least_wait - seconds_spent(session));
+        g_usleep((gulong)ceil(CLAMP(due_s - seconds_spent(session), 0, 1) * G_USEC_PER_SEC));
+    }
+}
+
+/* Many groups are read less often, so that their snapshots stay within what a Paste holds. */
+static double step_after(const Session *session, double took_s)
+{
+    double room = (double)PASTE_MAX_LISTINGS / 2 / LISTINGS_IN_SNAPSHOT /
+                  (double)json_object_size(session->watched);
+    return fmax(fmax(SHORTEST_STEP_S, REST_RATIO * took_s),
+                session->options->max_wait / CLAMP(room, 1, MOST_SNAPSHOTS));
+}
+
+/* A snapshot that fails is passed over, unless it is the last: what was read before would be stale.
+ */
+static bool keep_watching(Session *session, double took_s, GError **error)
+{
+    const LiveOptions *options = session->options;
+    double verdict_s = options->least_wait;
+    for (double due_s = 0; due_s < options->max_wait && json_object_size(session->watched) > 0;) {
+        due_s = fmin(fmax(due_s + step_after(session, took_s), seconds_spent(session)),
+                     options->max_wait);
+        wait_until(session, due_s);
+        bool is_last = due_s >= options->max_wait;
+        bool has_verdict = is_last || due_s >= verdict_s;
+        bool is_taken =
+            (!has_verdict || cluster_refresh(session->cluster, is_last ? error : NULL)) &&
+            take_snapshot(session, is_last ? error : NULL);
+        took_s = seconds_spent(session) - due_s;
+        if (is_last && !is_taken) {
+            return false;
+        }
+        if (has_verdict && is_taken) {
+            look_closer(session);
+            verdict_s = due_s + VERDICT_EVERY_S;
+        }
+        if (has_verdict && is_taken && !is_last && !drop_plain_groups(session, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool watch(Session *session, GError **error)
+{
+    const LiveOptions *options = session->options;
+    if (!take_first(session, error)) {
         return false;
     }
-    if (options->interval > 0) {
-        size_t count = json_object_size(groups);
-        if (isatty(STDERR_FILENO)) {
-            g_string_append_printf(warnings,
-                                   "Read %zu group%s; reading again in %g s, for rates.\n", count,
-                                   text_plural((double)count), options->interval);
-        }
-        flush_warnings(options, warnings);
-        gint64 due = session->started + llround(options->interval * G_USEC_PER_SEC);
-        g_usleep(MAX(0, due - g_get_monotonic_time()));
-        groups = take_snapshot(session, true, error);
+    double took_s = seconds_spent(session);
+    int64_t first_ms = (g_get_monotonic_time() + session->clock_offset) / G_TIME_SPAN_MILLISECOND;
+    look_closer(session);
+    describe_topics(session);
+    flush_warnings(options, session->cluster->warnings);
+    if (!keep_watching(session, took_s, error)) {
+        return false;
     }
-    if (groups) {
-        warn_of_unread(warnings, groups);
+    if (options->history > 0) {
+        json_object_set_new(session->document, "history",
+                            cluster_history(session->cluster, session->topics, first_ms,
+                                            options->history, &session->progress));
     }
-    return groups;
+    json_auto_t *latest = json_object();
+    for (size_t i = 0; i < json_array_size(session->snapshots); i++) {
+        json_object_update(latest, json_array_get(session->snapshots, i));
+    }
+    warn_of_unread(session->cluster->warnings, latest);
+    if (g_hash_table_size(session->cluster->silent_brokers) > 0) {
+        g_string_append(
+            session->cluster->warnings,
+            "A broker did not give its log ends, so the lag of its partitions is not known.\n");
+    }
+    return true;
 }
 
 char *live_take_snapshots(const LiveOptions *options, GError **error)
@@ -259,9 +503,17 @@ char *live_take_snapshots(const LiveOptions *options, GError **error)
     json_auto_t *document = json_pack("{si ss s[]}", SAVED_SNAPSHOTS_KEY, SAVED_SNAPSHOTS_VERSION,
                                       "librdkafka", rd_kafka_version_str(), "snapshots");
     json_auto_t *topics = json_object();
-    Session session = {
-        options, cluster, document, topics, g_get_real_time() - g_get_monotonic_time(), 0};
-    bool taken = cluster && take_both(&session, error);
+    Session session = {options,
+                       cluster,
+                       document,
+                       json_object_get(document, "snapshots"),
+                       topics,
+                       .clock_offset = g_get_real_time() - g_get_monotonic_time(),
+                       .progress = progress_start()};
+    session.progress.in_logs = options->max_wait > options->least_wait;
+    bool taken = cluster && watch(&session, error);
+    progress_erase(&session.progress);
+    json_decref(session.watched);
     flush_warnings(options, warnings);
     return taken ? print_document(document) : NULL;
 }

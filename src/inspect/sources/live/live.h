@@ -8,8 +8,13 @@ typedef struct {
     const char *bootstrap_server;
     const char *command_config; /* May be NULL. */
     char **groups;              /* Ending in NULL; or NULL for all. */
-    double interval;            /* Seconds between the two snapshots; 0 takes only one. */
-    /* Gets lines for the user, about the wait and about what was not used or could not be read. */
+    char **ignored;             /* Globs of groups' names, likewise. */
+    double least_wait;          /* These three are in seconds. */
+    double max_wait;            /* 0 takes only one snapshot. */
+    double history;             /* How far back to rebuild the traffic; 0 for not at all. */
+    /* Gives the names of those RealGroups that are worth watching for longer. */
+    GStrv (*to_watch)(const GPtrArray *groups, GError **error);
+    /* Gets lines for the user, about what was not used or could not be read. */
     void (*tell)(const char *lines);
 } LiveOptions;
 

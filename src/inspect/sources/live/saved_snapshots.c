@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inspect/sources/live/saved_topics.h"
 #include "io/json_fields.h"
 
 static const InputNote UNREAD_NOTES[] = {
@@ -42,6 +43,7 @@ typedef struct {
     const char *file;
     const char *name;
     double time;
+    Field whole;
     Field log_ends;
     Listing *members; /* NULL if they could not be read. */
     Listing *offsets;
@@ -182,12 +184,24 @@ static bool read_members(SavedGroup *group, const Field *field, GError **error)
                       : strcmp(protocol, "consumer") == 0 ? STATED_KIP848
                                                           : STATED_CLASSIC;
     group->offsets->shows_owners = true;
+    group->offsets->members_then = group->members;
     for (size_t m = 0; m < field_size(members); m++) {
         if (!read_member(group, field_item(&members, m), error)) {
             return false;
         }
     }
     return true;
+}
+
+/* One item of a map that a reading may lack, as it may lack the topic. */
+static bool read_extra(const SavedGroup *group, const char *key, const ListedPartition *row,
+                       int64_t *value, GError **error)
+{
+    Field map = field_key(&group->whole, key);
+    Field list = field_key(&map, row->topic);
+    return check_optional_object(map, error) &&
+           (!field_given(list) || field_list(list, AB_MAX_PARTITIONS, error)) &&
+           read_offset(&list, (size_t)row->number, value, error);
 }
 
 /* Gives every partition of the topic a row, with its owner from the table of members. */
@@ -214,7 +228,10 @@ static bool add_rows(const SavedGroup *group, const Field *committed, const char
         ListedPartition *row =
             paste_add_partition(paste, group->offsets->partitions, topic, (int64_t)p, 1, error);
         if (!row || !read_offset(&commits, p, &row->committed, error) ||
-            !read_offset(&ends, p, &row->end, error)) {
+            !read_offset(&ends, p, &row->end, error) ||
+            !read_extra(group, "log_starts", row, &row->start, error) ||
+            !read_extra(group, "stable_ends", row, &row->stable, error) ||
+            !read_extra(group, "ages_ms", row, &row->age_ms, error)) {
             return false;
         }
         row->never_committed =
@@ -270,6 +287,7 @@ static bool read_group(SavedGroup *group, Field field, GError **error)
     const char *unread = NULL;
     Field time = field_key(&field, "time_ms");
     group->time = json_number_value(time.value) / 1000;
+    group->whole = field;
     group->log_ends = field_key(&field, "log_ends");
     if (!field_object(field, error) || !field_object(group->log_ends, error) ||
         !check_time(time, error) || !(group->offsets = add_listing(group, FORM_OFFSETS, error)) ||
@@ -349,7 +367,9 @@ static bool read_document(Paste *paste, const char *file, Field root, GError **e
             return false;
         }
     }
-    return read_brokers(paste, field_key(&root, "leaders"), field_key(&root, "racks"), error) &&
+    paste->lacks_groups |= json_is_true(field_key(&root, "lacks_groups").value);
+    return saved_topics_read(paste, &root, error) &&
+           read_brokers(paste, field_key(&root, "leaders"), field_key(&root, "racks"), error) &&
            (paste->listings->len > before || fail_input(error, "it holds no group"));
 }
 
@@ -361,6 +381,11 @@ bool saved_snapshots_read(Paste *paste, const char *file, const char *text, GErr
         return fail_input(error, "%s:%d: cannot read these saved snapshots: %s", file, cause.line,
                           cause.text);
     }
+    return saved_snapshots_add(paste, file, document, error);
+}
+
+bool saved_snapshots_add(Paste *paste, const char *file, const json_t *document, GError **error)
+{
     if (!read_document(paste, paste_keep(paste, file), (Field){document, .key = "the file"},
                        error)) {
         g_prefix_error(error, "%s: ", file);

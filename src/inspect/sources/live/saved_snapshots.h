@@ -4,6 +4,7 @@
 #define INSPECT_SOURCES_LIVE_SAVED_SNAPSHOTS_H
 
 #include "inspect/sources/paste.h"
+#include <jansson.h>
 
 #define SAVED_SNAPSHOTS_KEY "assignbench_snapshots"
 #define SAVED_SNAPSHOTS_VERSION 1
@@ -17,5 +18,6 @@ bool is_saved_snapshots(const char *text);
 
 /* Adds, for each group in each snapshot, the tables that Kafka's own tool would have printed. */
 bool saved_snapshots_read(Paste *paste, const char *file, const char *text, GError **error);
+bool saved_snapshots_add(Paste *paste, const char *file, const json_t *document, GError **error);
 
 #endif

@@ -355,7 +355,8 @@ static bool fail_without_tables(const Scan *scan, GError **error)
         "%s holds no table that inspect knows. It reads kafka-consumer-groups "
         "--describe, kafka-topics --describe, kafka-get-offsets, a group described by "
         "rpk, kaf, kafkactl or confluent, and each partition's metrics from "
-        "kafka_exporter, kafka-lag-exporter or kminion. For another tool's output, " USE_LIVE,
+        "kafka_exporter, kafka-lag-exporter or kminion, and logs of rebalances. For another tool's "
+        "output, " USE_LIVE,
         scan->reader.file);
 }
 
