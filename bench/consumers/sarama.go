@@ -52,6 +52,10 @@ func main() {
 	group, err := sarama.NewConsumerGroup([]string{os.Getenv("BROKER")}, os.Getenv("GROUP"), config)
 	for err == nil && ctx.Err() == nil {
 		err = group.Consume(ctx, []string{os.Getenv("GROUP")}, handler{})
+		if os.IsTimeout(err) { // A long rebalance outlasts the wait for its answer.
+			sarama.Logger.Print(err)
+			err = nil
+		}
 	}
 	if ctx.Err() == nil {
 		log.Fatal(err)

@@ -99,7 +99,8 @@ static StormOption judge(const StormSearch *storm, Levers levers)
     return option;
 }
 
-/* A change may not buy calm with load, or with a storm in an event that is calm today. */
+/* A change may not buy calm with load, with a far longer pause, or with a storm in an event that is
+ * calm today. */
 static bool is_no_worse(const Goal *goal, const PauseResult *result, const PauseResult *today)
 {
     if (today->failed == today->seeds) {
@@ -107,7 +108,10 @@ static bool is_no_worse(const Goal *goal, const PauseResult *result, const Pause
     }
     bool keeps_delay =
         goal->delay_s == 0 || today->delay_s > goal->delay_s || result->delay_s <= goal->delay_s;
-    return keeps_delay && result->load <= fmax(goal->load, today->load * (1 + LEAST_REAL_DROP)) &&
+    bool keeps_pause =
+        today->failed > 0 || result->pause_s <= fmax(LONG_PAUSE_S, 2 * today->pause_s);
+    return keeps_delay && keeps_pause &&
+           result->load <= fmax(goal->load, today->load * (1 + LEAST_REAL_DROP)) &&
            (pause_is_storm(today)
                 ? trouble_of(result) <= trouble_of(today) / (1 - CLOCK_PAUSE_ERROR)
                 : !pause_is_storm(result));

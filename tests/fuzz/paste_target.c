@@ -26,7 +26,7 @@ static void write_all(const GPtrArray *diagnoses)
     }
 
     g_autoptr(GError) error = NULL;
-    g_autofree char *text = diagnoses_to_config(diagnoses, &error);
+    g_autofree char *text = diagnoses_to_config(diagnoses, &(SeriesFiles){0}, &error);
     if (check_verdict(text != NULL, error)) {
         g_autoptr(Config) config = config_parse("absent/group.yaml", text, NULL, &error);
         if (!config) {

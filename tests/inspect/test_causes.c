@@ -101,25 +101,27 @@ static void tells_the_causes_apart(G_GNUC_UNUSED void **state)
         {{20000, 0, 0, 0}, {9000, 50, 50, 50}, {8990, 50, 50, 50}, "healthy", "{}", "", "null"},
         /* Commits every 30 s. */
         {{1400, 1400, 900, 900}, {50, 50, 50, 50}, {50, 50, 51, 51}, "healthy", "{}", "", "null"},
-        {{0, 0, 0, 0}, {50, 50, 50, 50}, {35, 35, 40, 40}, "short-of-consumers", "{'advised_members': 4.0, 'backlog_is_new': true}", "lag-everywhere ", "80.0"},
+        {{0, 0, 0, 0}, {50, 50, 50, 50}, {35, 35, 40, 40}, "unknown", "{'backlog_is_new': true}", "", "80.0"},
+        {{900, 900, 900, 900}, {50, 50, 50, 50}, {35, 35, 40, 40}, "short-of-consumers", "{'advised_members': 4.0}", "lag-everywhere ", "80.0"},
         {{9000, 9000, 9000, 9000}, {50, 50, 50, 50}, {60, 60, 60, 60}, "draining", "{'clears_in_s': 800.0}", "", "120.0"},
         {{90000, 90000, 90000, 90000}, {50, 50, 50, 50}, {60, 60, 60, 60}, "draining", "{'clears_in_s': 8900.0}", "lag-everywhere ", "120.0"},
-        {{9, 9, 9, 9}, {50, 50, 50, 50}, {0, 0, 0, 0}, "stalled", "{'partitions': 4.0}", "lag-everywhere stalled ", "null"},
+        {{9, 9, 9, 9}, {50, 50, 50, 50}, {0, 0, 0, 0}, "unknown", "{'missing': 'longer-interval'}", "", "null"},
+        {{9000, 9000, 9000, 9000}, {50, 50, 50, 50}, {0, 0, 0, 0}, "stalled", "{'partitions': 4.0}", "lag-everywhere stalled ", "null"},
         {{9, 9, 9, 9}, {50, 50, 50, 50}, {0, 0, 50, 50}, "stalled", "{'member': 'm0" UUID "'}", "lag-on-one-member stalled ", "null"},
         {{40, 0, 0, 0}, {0, 1, 1, 1}, {0, 1, 1, 1}, "stalled", "{'partitions': 1.0}", "lag-on-one-partition stalled ", "null"},
         {{0, 0, 0, 0}, {50, 50, 50, 50}, {0, 50, 50, 50}, "stalled", "{'partitions': 1.0}", "lag-on-one-partition stalled ", "null"},
-        {{0, 0, 0, 0}, {50, 50, 50, 50}, {0, 0, 0, 0}, "unknown", "{'missing': 'longer-interval'}", "lag-everywhere ", "null"},
+        {{0, 0, 0, 0}, {50, 50, 50, 50}, {0, 0, 0, 0}, "unknown", "{'missing': 'longer-interval'}", "", "null"},
         /* Five records alone may be an aborted transaction, but not with more behind them. */
         {{5, 0, 0, 0}, {0, 1, 1, 1}, {0, 1, 1, 1}, "healthy", "{'untouched_partitions': 1.0}", "", "null"},
         {{2, 2, 2, 2}, {0, 0, 0, 0}, {0, 0, 0, 0}, "healthy", "{'untouched_partitions': 0.0}", "", "null"},
         {{9000, 9000, 9000, 9000}, {5, 5, 5, 5}, {0, 60, 30, 30}, "draining", "{'untouched_partitions': 1.0}", "", "60.0"},
         /* Each member is still on one long fetch, and so is not stalled on the other partition. */
         {{9000, 9000, 9000, 9000}, {50, 50, 50, 50}, {80, 0, 0, 80}, "short-of-consumers", "{'backlog_is_new': false}", "lag-everywhere ", "80.0"},
-        {{0, 0, 0, 0}, {60, 70, 10, 10}, {50, 50, 10, 10}, "stacked-partitions", "{'stopgap_assignor': 'roundrobin', 'stopgap_rate': 80.0, 'advised_assignor': 'range', 'advised_members': 4.0}", "lag-on-one-member ", "100.0"},
+        {{2000, 2000, 0, 0}, {60, 70, 10, 10}, {50, 50, 10, 10}, "stacked-partitions", "{'stopgap_assignor': 'roundrobin', 'stopgap_rate': 80.0, 'advised_assignor': 'range', 'advised_members': 4.0}", "lag-on-one-member ", "100.0"},
         {{9000, 0, 9000, 0}, {50, 50, 50, 50}, {50, 50, 50, 50}, "unknown", "{'missing': 'longer-interval'}", "lag-on-some-partitions starved-partitions ", "100.0"},
-        {{0, 0, 0, 0}, {500, 5, 500, 5}, {95, 5, 95, 5}, "hot-partition", "{'produce_rate': 500.0}", "hot-partition ", "100.0"},
-        {{0, 0, 0, 0}, {130, 130, 130, 130}, {50, 50, 50, 50}, "too-few-partitions", "{'advised_partitions': 12.0, 'advised_members': 12.0}", "lag-everywhere ", "100.0"},
-        {{0, 0, 0, 0}, {50, 50, 50, 50}, {50, 50, 50, -10}, "unknown", "{'missing': 'offsets'}", "lag-on-one-partition commit-went-backwards ", "null"},
+        {{9000, 0, 9000, 0}, {500, 5, 500, 5}, {95, 5, 95, 5}, "hot-partition", "{'produce_rate': 500.0}", "hot-partition ", "100.0"},
+        {{9000, 9000, 9000, 9000}, {130, 130, 130, 130}, {50, 50, 50, 50}, "too-few-partitions", "{'advised_partitions': 12.0, 'advised_members': 12.0}", "lag-everywhere ", "100.0"},
+        {{0, 0, 0, 0}, {50, 50, 50, 50}, {50, 50, 50, -10}, "offsets-reset", "{'rewound_records': 1000.0}", "lag-on-one-partition commit-went-backwards ", "null"},
     };
     /* clang-format on */
     for (size_t s = 0; s < G_N_ELEMENTS(SCENARIOS); s++) {
@@ -220,8 +222,10 @@ static void writes_a_page_a_csv_and_charts(G_GNUC_UNUSED void **state)
 
 static void a_speed_up_covers_all_that_the_member_holds(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(json_t) group = inspect_scenario(
-        &(Scenario){.produced = {300, 60, 40, 40}, .consumed = {80, 20, 40, 40}}, "app");
+    g_autoptr(json_t) group = inspect_scenario(&(Scenario){.lag = {9000, 9000},
+                                                           .produced = {300, 60, 40, 40},
+                                                           .consumed = {80, 20, 40, 40}},
+                                               "app");
     assert_cause(group, "hot-partition", "{'speed_up': 3.8}");
 }
 
@@ -271,10 +275,10 @@ static void judges_quiet_topics_by_the_wait(G_GNUC_UNUSED void **state)
 {
     /* clang-format off */
     static const char *const CASES[][3] = {
-        {SNAPSHOT HELD("t", 0, 1, 100, 104) SNAPSHOT HELD("t", 0, 1, 100, 107), "stalled", "{'lag': 7.0}"},
+        {SNAPSHOT HELD("t", 0, 1, 100, 105) SNAPSHOT HELD("t", 0, 1, 100, 108), "stalled", "{'lag': 8.0}"},
         {SNAPSHOT HELD("t", 0, 1, 100, 101) SNAPSHOT HELD("t", 0, 1, 100, 102), "healthy", "{}"},
         {SNAPSHOT HELD("t", 0, 1, 100, 140) HELD("t", 1, 1, 100, 140)
-         SNAPSHOT HELD("t", 0, 1, 112, 155) HELD("t", 1, 1, 112, 155), "short-of-consumers", "{'advised_members': 2.0}"},
+         SNAPSHOT HELD("t", 0, 1, 112, 160) HELD("t", 1, 1, 112, 160), "short-of-consumers", "{'stopgap_members': 2.0}"},
         {SNAPSHOT HELD("t", 0, 1, 0, 30) HELD("t", 1, 1, 0, 30) HELD("t", 2, 2, 0, 0)
          SNAPSHOT HELD("t", 0, 1, 30, 90) HELD("t", 1, 1, 30, 90) HELD("t", 2, 2, 120, 120), "slow-member", "{'peer_rate': 2.0}"},
         {SNAPSHOT HELD("t", 0, 1, 100, 140) SNAPSHOT HELD("t", 0, 1, 102, 144), "unknown", "{'missing': 'longer-interval'}"},
@@ -334,9 +338,9 @@ static void sees_a_stall_that_began_after_the_first_snapshot(G_GNUC_UNUSED void 
     g_autoptr(json_t) group =
         inspect_group(SNAPSHOT HELD("t", 0, 1, 0, 50) SNAPSHOT HELD("t", 0, 1, 6000, 6050)
                           SNAPSHOT HELD("t", 0, 1, 6000, 12050),
-                      "- --interval 60");
+                      "- --interval 3m");
     assert_cause(group, "stalled", "{'lag': 6050.0}");
-    assert_contains(json_string_value(json_object_get(first_cause(group), "evidence")), "in 60 s");
+    assert_contains(json_string_value(json_object_get(first_cause(group), "evidence")), "in 3 min");
 }
 
 static void sees_a_small_topic_fall_behind_beside_a_large_one(G_GNUC_UNUSED void **state)

@@ -161,7 +161,7 @@ static void refuses_bad_usage(G_GNUC_UNUSED void **state)
     assert_refused(NULL, "", "inspect needs FILE");
     assert_refused(NULL, "missing.txt", "cannot read missing.txt");
     assert_refused(NULL, RATES "--interval 0", "--interval must be");
-    assert_refused(NULL, RATES "--interval 1m", "--interval must be");
+    assert_refused(NULL, RATES "--interval 1w", "--interval must be");
     assert_refused(NULL, RATES "--interval nan", "--interval must be");
     assert_refused(NULL, SAMPLE("offsets-3x-rates-t0") "--interval 60", "needs two snapshots");
     assert_refused(NULL, RATES "--group other", "the input has view-counter");

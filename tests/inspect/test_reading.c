@@ -256,7 +256,7 @@ static void write_every_way(const GPtrArray *diagnoses)
     FILE *out = tmpfile();
     diagnoses_print(diagnoses, out);
     diagnoses_print_json(diagnoses, out);
-    g_free(diagnoses_to_config(diagnoses, NULL));
+    g_free(diagnoses_to_config(diagnoses, &(SeriesFiles){0}, NULL));
     assert_int_equal(fclose(out), 0);
 }
 

@@ -261,7 +261,8 @@ bool rule_new_backlog(const Examination *exam)
         longest = fmax(longest, lag_spells(group, rows->pdata[r]).current_s);
     }
     longest = longest > 0 ? longest : timeline_seconds(group->timeline);
-    if (!backlog_is_all_new(exam) || !(longest < LONGEST_BURST_S)) {
+    bool lost_its_owners = group->had_owners && group->named_members == 0;
+    if (lost_its_owners || !backlog_is_all_new(exam) || !(longest < LONGEST_BURST_S)) {
         return false;
     }
     Finding *cause = add_too_soon(exam, "The backlog is new, and may be only a burst");

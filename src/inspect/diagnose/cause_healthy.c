@@ -14,6 +14,8 @@ enum {
     /* Members that go once may go again. */
     AFTER_TURNOVER_S = 120,
     LONGER_THAN_A_DELAY_S = 90,
+    /* A member that has died is still listed for this long. */
+    USUAL_SESSION_S = 45,
 };
 
 static void say_why_lag_remains(const Examination *exam, Finding *cause)
@@ -42,7 +44,9 @@ static void say_why_lag_remains(const Examination *exam, Finding *cause)
                              "takes one and is never delivered, and some code commits the last "
                              "record's offset in place of the next.");
     }
-    watch_for(exam, pattern == LAG_TRAILS ? LONGER_THAN_A_DELAY_S : 0);
+    watch_for(exam, pattern == LAG_TRAILS ? LONGER_THAN_A_DELAY_S
+                    : group->produced > 0 ? USUAL_SESSION_S
+                                          : 0);
 }
 
 static bool is_unused(const RealPartition *row)

@@ -9,15 +9,11 @@
 #include "sim/workload/settings.h"
 
 enum {
-    AT_ONCE_S = 20,
     LONG_REBALANCE_S = 20,
     SUCCESSOR_S = 120, /* A deploy starts a new pod this soon before it stops an old one. */
     MANY_REBALANCES = 3,
-    NEARBY_EVENTS = 5000, /* How far a search from one line goes. */
     MOST_QUOTED = 4,
 };
-
-#define SAID(kind) (1U << SAID_##kind)
 
 /* What one of the tests below has found. */
 typedef struct {
@@ -29,33 +25,9 @@ typedef struct {
     int count;
 } LogCase;
 
-static bool is_one_of(const LogEvent *event, unsigned saids)
+static Amount times(int count)
 {
-    return saids & 1U << event->phrase->said;
-}
-
-/* The same member's next or previous line of those kinds, or NULL. */
-static const LogEvent *own_line(const LogStory *story, guint index, int direction, unsigned saids)
-{
-    for (int64_t i = index + (int64_t)direction;
-         i >= 0 && i < story->events->len && llabs(i - index) < NEARBY_EVENTS; i += direction) {
-        const LogEvent *event = story_event(story, (guint)i);
-        if (event->member == story_event(story, index)->member && is_one_of(event, saids)) {
-            return event;
-        }
-    }
-    return NULL;
-}
-
-/* A client may write several lines about one eviction. */
-static bool is_new_eviction(const LogStory *story, guint index, unsigned saids)
-{
-    const LogEvent *event = story_event(story, index);
-    const LogEvent *before = is_one_of(event, saids) && event->phrase->client
-                                 ? own_line(story, index, -1, saids | SAID(JOINED))
-                                 : NULL;
-    return is_one_of(event, saids) &&
-           (!before || !is_one_of(before, saids) || event->time - before->time > AT_ONCE_S);
+    return count == 1 ? (Amount){"once"} : amount_of(count, "time");
 }
 
 /* Counts them as the clients tell them or else as the broker does, and says how many. */
@@ -65,7 +37,7 @@ static bool count_evictions(LogCase *found, unsigned saids)
     g_autoptr(GHashTable) pods = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < found->story->events->len; i++) {
         const LogEvent *event = story_event(found->story, i);
-        if (is_new_eviction(found->story, i, saids) && event->phrase->client) {
+        if (story_is_new_eviction(found->story, i, saids) && event->phrase->client) {
             g_hash_table_add(pods, (gpointer)event->pod);
             found->count++;
         }
@@ -73,7 +45,7 @@ static bool count_evictions(LogCase *found, unsigned saids)
     }
     found->count = MAX(found->count, by_broker);
     found->quoted = saids;
-    say(found->evidence, "That happened %s", amount_of(found->count, "time").text);
+    say(found->evidence, "That happened %s", times(found->count).text);
     say(found->evidence, g_hash_table_size(pods) > 0 ? ", on %s." : ".",
         amount_of(g_hash_table_size(pods), "pod").text);
     return found->count > 0;
@@ -97,8 +69,8 @@ static bool shows_poll_timeout(LogCase *found)
     for (guint i = 0; i < story->events->len; i++) {
         const LogEvent *event = story_event(story, i);
         if (event->phrase->said == SAID_POLL_TIMEOUT && event->phrase->client) {
-            const LogEvent *before = own_line(story, i, -1, SAID(JOINED));
-            const LogEvent *after = own_line(story, i, 1, SAID(REJOINING) | SAID(JOINED));
+            const LogEvent *before = story_own_line(story, i, -1, SAID(JOINED));
+            const LogEvent *after = story_own_line(story, i, 1, SAID(REJOINING) | SAID(JOINED));
             limit = before && event->time > before->time + 1
                         ? fmin(limit, round(event->time - before->time))
                         : limit;
@@ -124,13 +96,27 @@ static int count_at_once(const LogStory *story, guint index, unsigned saids)
                           story_event(story, i)->time < story_event(story, index)->time + AT_ONCE_S;
          i++) {
         const LogEvent *event = story_event(story, i);
-        const LogEvent *before =
-            is_one_of(event, saids) ? own_line(story, i, -1, SAID(STARTED) | SAID(JOINED)) : NULL;
+        const LogEvent *before = is_one_of(event, saids)
+                                     ? story_own_line(story, i, -1, SAID(STARTED) | SAID(JOINED))
+                                     : NULL;
         if (is_one_of(event, saids) && (!before || before->phrase->said == SAID_JOINED)) {
             g_hash_table_add(members, (gpointer)event->pod);
         }
     }
     return (int)g_hash_table_size(members);
+}
+
+/* A group usually lives through its coordinator's move without noticing. */
+static bool is_near_eviction(const LogStory *story, guint index)
+{
+    bool is = false;
+    for (guint i = index - MIN(index, NEARBY_EVENTS);
+         !is && i < MIN(story->events->len, index + NEARBY_EVENTS); i++) {
+        double after = story_event(story, i)->time - story_event(story, index)->time;
+        is = after > -AT_ONCE_S && after < SUCCESSOR_S &&
+             is_one_of(story_event(story, i), EVICTIONS);
+    }
+    return is;
 }
 
 /* Pods that fail one at a time point to themselves, and all at once to the broker. */
@@ -150,15 +136,15 @@ static bool shows_coordinator_trouble(LogCase *found)
                         event->phrase->said == SAID_NO_COORDINATOR &&
                         story->counts[SAID_NO_HEARTBEAT] == 0;
         if (is_alone || (pods > 1 && 2 * pods > MIN(story->pods, MAX(story->most_members, pods))) ||
-            event->phrase->said == SAID_MOVED) {
+            (event->phrase->said == SAID_MOVED && is_near_eviction(story, i))) {
             found->count++;
             most = MAX(most, pods);
             latest = event->time;
         }
     }
-    int evictions = story->counts[SAID_EXPIRED] + story->counts[SAID_UNKNOWN_MEMBER];
+    int evictions = MAX(story->counts[SAID_EXPIRED], story->counts[SAID_NO_HEARTBEAT]);
     found->quoted = saids | SAID(MOVED);
-    say(found->evidence, "That happened %s", amount_of(found->count, "time").text);
+    say(found->evidence, "That happened %s", times(found->count).text);
     say(found->evidence, most > 1 ? ", to %d pods at once." : ".", most);
     /* One move of the coordinator does not explain a run of evictions. */
     return found->count > 0 &&
@@ -172,6 +158,7 @@ static double time_held_up(const LogStory *story, const LoggedRebalance *rebalan
     double busy =
         story->has_broker && rebalance->members >= 0 ? rebalance->end - rebalance->start : 0;
     g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
+    uint32_t late_member = 0; /* The last to give up work, until it has joined again. */
     for (guint i = 0; i < story->events->len; i++) {
         const LogEvent *event = story_event(story, i);
         bool is_within = event->time >= rebalance->start && event->time <= rebalance->end;
@@ -179,13 +166,20 @@ static double time_held_up(const LogStory *story, const LoggedRebalance *rebalan
             return 0;
         }
         /* A heartbeat's own thread may tell of the rebalance while the member is still busy. */
-        bool is_first_word = event->time >= rebalance->start && event->phrase->client &&
-                             is_one_of(event, SAID(REJOINING) | SAID(UNKNOWN_MEMBER) |
-                                                  SAID(JOINED) | SAID(STARTED)) &&
-                             g_hash_table_add(heard, GUINT_TO_POINTER(event->member));
+        bool is_first_word =
+            event->time >= rebalance->start && event->phrase->client &&
+            is_one_of(event, (is_within ? SAID(REJOINING) : 0) | SAID(UNKNOWN_MEMBER) |
+                                 SAID(JOINED) | SAID(STARTED)) &&
+            g_hash_table_add(heard, GUINT_TO_POINTER(event->member));
         bool is_late = is_first_word && (is_within ? is_one_of(event, SAID(REJOINING)) &&
-                                                         own_line(story, i, -1, SAID(JOINED))
+                                                         story_own_line(story, i, -1, SAID(JOINED))
                                                    : is_one_of(event, SAID(UNKNOWN_MEMBER)));
+        is_late |= event->time > rebalance->start && event->phrase->said == SAID_UNKNOWN_MEMBER &&
+                   busy >= LONG_REBALANCE_S && event->member == late_member;
+        late_member = is_late && is_within ? event->member
+                      : event->phrase->said == SAID_JOINED && event->member == late_member
+                          ? 0
+                          : late_member;
         busy = is_late ? fmax(busy, event->time - rebalance->start) : busy;
     }
     return busy >= LONG_REBALANCE_S ? busy : 0;
@@ -210,7 +204,7 @@ static bool shows_held_up(LogCase *found)
     found->quoted |= story->counts[SAID_DROPPED] + story->counts[SAID_UNKNOWN_MEMBER] > 0
                          ? 0
                          : SAID(PREPARING) | SAID(STABLE) | SAID(BYSTANDER);
-    say(found->evidence, "That happened %s.", amount_of(found->count, "time").text);
+    say(found->evidence, "That happened %s.", times(found->count).text);
     if (busy > 0) {
         say(found->evidence, " It was busy for at least %s s, and the others waited %s s.",
             amount_plain(round(busy)).text, amount_plain(round(wait)).text);
@@ -235,9 +229,10 @@ static bool shows_session_expired(LogCase *found)
                story_rebalance(story, r + 1)->start < event->time - 1) {
             r++;
         }
-        const LogEvent *joined = is_new_eviction(story, i, saids) && story->rebalances->len > 0
-                                     ? own_line(story, i, -1, SAID(JOINED))
-                                     : NULL;
+        const LogEvent *joined =
+            story_is_new_eviction(story, i, saids) && story->rebalances->len > 0
+                ? story_own_line(story, i, -1, SAID(JOINED))
+                : NULL;
         if (joined && story_rebalance(story, r)->start > joined->time &&
             story_rebalance(story, r)->start < event->time) {
             over = fmax(over, event->time - story_rebalance(story, r)->start);
@@ -271,7 +266,11 @@ static Departures count_departures(const LogStory *story, Said said)
     Departures seen = {0};
     const LogEvent *joins[2] = {NULL, NULL}; /* The last two, of different members. */
     double first_gone = INFINITY;
-    for (guint i = 0; i < story->events->len; i++) {
+    /* That the whole group was stopped in the end says nothing of what came before. */
+    const LoggedRebalance *last =
+        story->rebalances->len > 0 ? story_rebalance(story, story->rebalances->len - 1) : NULL;
+    double end = last && last->members == 0 ? last->start - AT_ONCE_S : INFINITY;
+    for (guint i = 0; i < story->events->len && story_event(story, i)->time < end; i++) {
         const LogEvent *event = story_event(story, i);
         if (is_one_of(event, SAID(ADDED) | SAID(PREPARING)) && event->member &&
             (!joins[0] || joins[0]->member != event->member)) {
@@ -281,7 +280,7 @@ static Departures count_departures(const LogStory *story, Said said)
         if (event->phrase->said != said) {
             continue;
         }
-        const LogEvent *joined = own_line(story, i, -1, SAID(ADDED) | SAID(PREPARING));
+        const LogEvent *joined = story_own_line(story, i, -1, SAID(ADDED) | SAID(PREPARING));
         bool is_newest = joined && (joined->member == joins[0]->member ||
                                     (joins[1] && joined->member == joins[1]->member &&
                                      joined->time > first_gone - SUCCESSOR_S && seen.count > 0));
@@ -290,7 +289,8 @@ static Departures count_departures(const LogStory *story, Said said)
         seen.newest += is_newest;
         seen.life_s += is_newest ? event->time - joined->time : 0;
         seen.newcomers += is_newcomer;
-        seen.replaced += !is_newcomer && joins[0] && joins[0]->member != event->member &&
+        seen.replaced += !is_newcomer && joins[0] &&
+                         (!joined || joins[0]->time > joined->time + AT_ONCE_S / 2.0) &&
                          event->time - joins[0]->time < SUCCESSOR_S;
         first_gone = fmin(first_gone, event->time);
     }
@@ -315,7 +315,7 @@ static bool shows_crash_loop(LogCase *found)
     for (guint i = 0; i < story->events->len; i++) {
         const LogEvent *before =
             story_event(story, i)->phrase->said == SAID_STARTED
-                ? own_line(story, i, -1, SAID(JOINED) | SAID(CLOSED) | SAID(STARTED))
+                ? story_own_line(story, i, -1, SAID(JOINED) | SAID(CLOSED) | SAID(STARTED))
                 : NULL;
         restarts += before && before->phrase->said == SAID_JOINED;
     }
@@ -330,7 +330,7 @@ static bool shows_crash_loop(LogCase *found)
         found->count = seen.count;
         say(found->evidence,
             "%s, a member joined and was gone about %s s later, while the others stayed.",
-            amount_of(seen.newest, "time").text, amount_plain(round(seen.life_s)).text);
+            times(seen.newest).text, amount_plain(round(seen.life_s)).text);
         set_seconds(found, "life_s", seen.life_s);
         found->quoted = SAID(EXPIRED) | SAID(EXITED);
         return true;
@@ -338,7 +338,7 @@ static bool shows_crash_loop(LogCase *found)
     found->count = restarts;
     found->quoted = SAID(STARTED);
     say(found->evidence, "%s, a consumer started again without having closed.",
-        amount_of(restarts, "time").text);
+        times(restarts).text);
     return restarts >= MAX(2, story->pods);
 }
 
@@ -392,7 +392,7 @@ static void add_lines_and_time(const LogStory *story, unsigned quoted, Finding *
     for (guint i = 0; i < story->events->len && json_array_size(lines) < MOST_QUOTED; i++) {
         const LogEvent *event = story_event(story, i);
         if (event->quote && is_one_of(event, quoted) &&
-            (!is_eviction(event->phrase->said) || is_new_eviction(story, i, quoted))) {
+            (!is_one_of(event, EVICTIONS) || story_is_new_eviction(story, i, quoted))) {
             json_array_append_new(lines, json_pack("{ss sI ss}", "file", event->quote->file, "line",
                                                    (json_int_t)event->quote->number, "text",
                                                    event->quote->text));
@@ -420,7 +420,12 @@ static int count_unexplained(const LogStory *story)
     }
     /* librdkafka gives no reason when it leaves for a poll timeout, and then comes back. */
     Departures left = count_departures(story, SAID_LEFT);
-    int changes = counts[SAID_ADDED] + counts[SAID_LEFT] + counts[SAID_EXITED];
+    int joins = 0; /* An excerpt may have only the lines that give a rebalance's reason. */
+    for (guint i = 0; i < story->events->len; i++) {
+        joins +=
+            story_event(story, i)->phrase->said == SAID_PREPARING && story_event(story, i)->member;
+    }
+    int changes = MAX(joins, counts[SAID_ADDED]) + counts[SAID_LEFT] + counts[SAID_EXITED];
     return counts[SAID_EXPIRED] +
            (was_ever_empty(story) && story->most_members < 2 ? 0 : 2 * left.newcomers) +
            MAX(0, (int)story->rebalances->len - 3 * changes - 1);

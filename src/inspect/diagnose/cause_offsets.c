@@ -200,7 +200,7 @@ static double usual_wait_of_moving_rows(const Examination *exam)
     size_t count = 0;
     for (guint r = 0; r < exam->rows->len; r++) {
         const RealPartition *row = exam->rows->pdata[r];
-        if (still_since(exam->group, row) > 0) {
+        if (still_since(exam->group, row) > 0 && !(row->consumed < row->produced / 10)) {
             waits[count++] = fmax(0, partition_lag_seconds(exam->group, row));
         }
     }

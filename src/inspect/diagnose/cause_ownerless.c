@@ -58,7 +58,8 @@ bool rule_ownerless_overload(const Examination *exam)
     const RealPartition *worst = NULL;
     double produced = 0;
     double consumed = 0;
-    for (guint r = 0; group->named_members == 0 && !group->rows_left_out && r < exam->rows->len;
+    for (guint r = 0; group->named_members == 0 && !group->had_owners && !group->rows_left_out &&
+                      r < exam->rows->len;
          r++) {
         const RealPartition *row = exam->rows->pdata[r];
         if (row->backlog && !isnan(row->produced + row->consumed)) {

@@ -13,6 +13,7 @@
 enum {
     SHORTEST_STANDSTILL_S = 9,
     SESSION_SLACK_S = 9,
+    LONGEST_DEPLOY_S = 120,
     MOST_LIVES = 2000, /* Each is set against the others. */
 };
 
@@ -109,7 +110,8 @@ static bool all_were_replaced_in_vain(const Examination *exam)
 {
     const RealGroup *group = exam->group;
     const Timeline *timeline = group->timeline;
-    bool in_vain = timeline->count == 2 && group->seconds > 2 * group->commit_seconds &&
+    bool in_vain = timeline->count == 2 &&
+                   group->seconds > fmax(LONGEST_DEPLOY_S, 2 * group->commit_seconds) &&
                    lag_of(exam->rows) > 0;
     for (guint r = 0; in_vain && r < exam->rows->len; r++) {
         const PartitionMark *marks = timeline_marks(group, exam->rows->pdata[r]);

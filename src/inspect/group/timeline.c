@@ -83,8 +83,13 @@ static bool is_skip(const RealGroup *group, const RealPartition *row, int moment
         return changed_hands && jump > SKIP_RATIO * (double)(marks[1].end - before->end) &&
                marks[1].end > before->end;
     }
-    return jump / (timeline->times[moment] - timeline->times[moment - 1]) >
-           SKIP_RATIO * pace_before(timeline, marks, moment);
+    bool was_slow = advance(marks, 0, moment - 1) > 0 &&
+                    jump > SKIP_RATIO * (double)advance(marks, 0, moment - 1) &&
+                    lag_at(&marks[0]) > lag_at(before) / 2;
+    bool was_stopped = marks[0].owner != AB_NOBODY && marks[0].owner != marks[moment].owner;
+    return (was_slow && was_stopped) ||
+           jump / (timeline->times[moment] - timeline->times[moment - 1]) >
+               SKIP_RATIO * pace_before(timeline, marks, moment);
 }
 
 int64_t records_reset(const RealGroup *group, const RealPartition *row)

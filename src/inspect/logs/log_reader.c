@@ -130,15 +130,20 @@ static char *plain_line(const char *start, const char *end)
     return g_regex_replace_literal(wrapping, line, -1, 0, "", 0, NULL);
 }
 
+/* A client's line is of the group that its pod last named. A broker's may name only an instance id,
+ * which an earlier line tied to a group. */
 static void name_group(LogScan *scan, LogEvent *event, const GMatchInfo *match, const char *line)
 {
     g_autofree char *named = match_named(match, "g");
     g_autofree char *tagged = log_line_group(line);
     event->group = keep(scan->logs, tagged ? tagged : named);
-    if (event->phrase->client && event->group) {
-        g_hash_table_insert(scan->group_of, (gpointer)event->pod, (gpointer)event->group);
-    } else if (event->phrase->client) {
-        event->group = g_hash_table_lookup(scan->group_of, event->pod);
+    bool by_instance = !event->group || event->phrase->said == SAID_GROUP_NAME;
+    g_autofree char *instance = by_instance ? match_named(match, "m") : NULL;
+    gpointer key = (gpointer)(event->phrase->client ? event->pod : keep(scan->logs, instance));
+    if (key && event->group) {
+        g_hash_table_insert(scan->group_of, key, (gpointer)event->group);
+    } else if (key) {
+        event->group = g_hash_table_lookup(scan->group_of, key);
     }
 }
 
@@ -157,6 +162,9 @@ static void add_event(LogScan *scan, const char *line, const char *line_before)
     g_autofree char *pod = log_line_pod(line);
     event.pod = pod ? keep(scan->logs, pod) : scan->file;
     name_group(scan, &event, match, line);
+    if (!event.group && !event.phrase->client) {
+        return;
+    }
     g_autofree char *id = event.phrase->client ? log_line_client(line) : match_named(match, "m");
     event.member =
         (id ? g_str_hash(id) : 0) + (event.phrase->client ? 31 * g_str_hash(event.pod) : 0);

@@ -1,16 +1,33 @@
 #include "inspect/logs/log_story.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     /* The members of one rebalance all learn its outcome within this time. */
     TOGETHER_S = 5,
 };
 
-bool is_eviction(Said said)
+const LogEvent *story_own_line(const LogStory *story, guint index, int direction, unsigned saids)
 {
-    return said == SAID_EXPIRED || said == SAID_DROPPED || said == SAID_POLL_TIMEOUT ||
-           said == SAID_FENCED || said == SAID_NO_HEARTBEAT || said == SAID_UNKNOWN_MEMBER;
+    for (int64_t i = index + (int64_t)direction;
+         i >= 0 && i < story->events->len && llabs(i - index) < NEARBY_EVENTS; i += direction) {
+        const LogEvent *event = story_event(story, (guint)i);
+        if (event->member == story_event(story, index)->member && is_one_of(event, saids)) {
+            return event;
+        }
+    }
+    return NULL;
+}
+
+bool story_is_new_eviction(const LogStory *story, guint index, unsigned saids)
+{
+    const LogEvent *event = story_event(story, index);
+    const LogEvent *before = is_one_of(event, saids) && event->phrase->client
+                                 ? story_own_line(story, index, -1, saids | SAID(JOINED))
+                                 : NULL;
+    return is_one_of(event, saids) &&
+           (!before || !is_one_of(before, saids) || event->time - before->time > AT_ONCE_S);
 }
 
 static const char *keep(LogStory *story, const char *text)
@@ -82,7 +99,7 @@ static void list_brokers_rebalances(LogStory *story)
         const LogEvent *event = story_event(story, i);
         Said said = event->phrase->said;
         members = MAX(0, members + (said == SAID_ADDED) -
-                             (!event->phrase->client && (is_eviction(said) || said == SAID_LEFT)));
+                             (!event->phrase->client && is_one_of(event, EVICTIONS | SAID(LEFT))));
         start = said == SAID_PREPARING && isnan(start) ? event->time : start;
         if (said == SAID_STABLE || said == SAID_NEW_TARGET) {
             int32_t count = said == SAID_NEW_TARGET ? members
@@ -101,6 +118,22 @@ static void list_brokers_rebalances(LogStory *story)
     }
 }
 
+/* `began` has the lines at which members that never joined again gave up work. */
+static void add_unfinished_rebalance(LogStory *story, GHashTable *began, double after)
+{
+    LoggedRebalance open = {INFINITY, 0, -1};
+    int waiting = 0;
+    GHashTableIter each;
+    gpointer data = NULL;
+    for (g_hash_table_iter_init(&each, began); g_hash_table_iter_next(&each, NULL, &data);) {
+        const LogEvent *event = data;
+        open.start = event->time > after ? fmin(open.start, event->time) : open.start;
+        open.end = fmax(open.end, event->time);
+        waiting += event->time > after;
+    }
+    g_array_append_vals(story->rebalances, &open, waiting > 1);
+}
+
 /* A rebalance begins when the first of those who end it together gave up work. One that was evicted
  * did so long before, but nobody waited for it. */
 static void list_clients_rebalances(LogStory *story)
@@ -113,7 +146,7 @@ static void list_clients_rebalances(LogStory *story)
         Said said = event->phrase->said;
         gpointer member = GUINT_TO_POINTER(event->member);
         const LogEvent *since = g_hash_table_lookup(began, member);
-        if (said == SAID_STARTED || said == SAID_POLL_TIMEOUT) {
+        if (said == SAID_STARTED || said == SAID_CLOSED || said == SAID_POLL_TIMEOUT) {
             g_hash_table_remove(began, member);
         } else if (!since && (said == SAID_BYSTANDER || said == SAID_REJOINING ||
                               said == SAID_UNKNOWN_MEMBER)) {
@@ -138,6 +171,7 @@ static void list_clients_rebalances(LogStory *story)
         last->members += g_hash_table_add(joined, member);
         g_hash_table_remove(began, member);
     }
+    add_unfinished_rebalance(story, began, last ? last->end : -INFINITY);
 }
 
 LogStory *log_story_new(const Logs *logs, const char *group, bool takes_unnamed)
@@ -179,9 +213,10 @@ double story_setting(const LogStory *story, Said setting, double otherwise)
     for (guint i = story->events->len; i-- > 0;) {
         const LogEvent *event = story_event(story, i);
         bool gives_it = event->phrase->said == setting ||
-                        (event->phrase->said == SAID_POLL_TIMEOUT && setting == SAID_POLL_SETTING);
+                        event->phrase->said ==
+                            (setting == SAID_POLL_SETTING ? SAID_POLL_TIMEOUT : SAID_NO_HEARTBEAT);
         if (gives_it && event->number > 0) {
-            return event->number / 1000;
+            return roundf(event->number / 1000);
         }
     }
     return otherwise;

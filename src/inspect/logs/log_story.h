@@ -41,8 +41,27 @@ static inline const LoggedRebalance *story_rebalance(const LogStory *story, guin
     return &g_array_index(story->rebalances, LoggedRebalance, index);
 }
 
-/* Whether a member lost its place against its will. */
-bool is_eviction(Said said);
+enum {
+    AT_ONCE_S = 20,       /* Lines that are this close may be about one thing. */
+    NEARBY_EVENTS = 5000, /* How far a search from one line goes. */
+};
+
+/* Sets of Saids. In an eviction a member loses its place against its will. */
+#define SAID(kind) (1U << SAID_##kind)
+#define EVICTIONS                                                                                  \
+    (SAID(EXPIRED) | SAID(DROPPED) | SAID(POLL_TIMEOUT) | SAID(FENCED) | SAID(NO_HEARTBEAT) |      \
+     SAID(UNKNOWN_MEMBER))
+
+static inline bool is_one_of(const LogEvent *event, unsigned saids)
+{
+    return saids & 1U << event->phrase->said;
+}
+
+/* The same member's next (1) or previous (-1) line of those kinds, or NULL. */
+const LogEvent *story_own_line(const LogStory *story, guint index, int direction, unsigned saids);
+
+/* Whether the line is of those kinds, and the first that its client wrote about that eviction. */
+bool story_is_new_eviction(const LogStory *story, guint index, unsigned saids);
 
 /* In seconds: the last setting of that kind in the logs, or else the default. */
 double story_setting(const LogStory *story, Said setting, double otherwise);

@@ -34,6 +34,13 @@ char *quoted_lines(const Finding *cause)
     return g_string_free(text, text->len == 0);
 }
 
+/* Where there is a broker's log, the clients' would count each a second time. */
+static bool counts_as_eviction(const LogStory *story, guint index)
+{
+    return story_is_new_eviction(story, index, EVICTIONS) &&
+           story->has_broker == !story_event(story, index)->phrase->client;
+}
+
 static void add_point(Series *series, double x, double y)
 {
     series_add(series, (Point){x, y, NAN, NAN, NULL});
@@ -59,13 +66,13 @@ Chart *log_chart(const RealGroup *group)
     chart->x = (Axis){.label = unit > 60 ? "hours" : unit > 1 ? "minutes" : "seconds"};
     chart->y = (Axis){.label = "", .unit = UNIT_COUNT, .per_panel = true};
     Series *members = story->most_members > 0
-                          ? panel_add_series(chart_add_panel(chart, "in the group"), "members",
-                                             (Style){.colour = "#0072B2"})
+                          ? panel_add_series(chart_add_panel(chart, "Members in the group"),
+                                             "members", (Style){.colour = "#0072B2"})
                           : NULL;
-    Panel *so_far = chart_add_panel(chart, "so far");
+    Panel *so_far = chart_add_panel(chart, "Rebalances and evictions so far");
     Series *rebalances = panel_add_series(so_far, "rebalances", (Style){.colour = "#555555"});
-    Series *evictions = panel_add_series(so_far, "lines about evictions",
-                                         (Style){.colour = COLOUR_ALERT, .variant = 1});
+    Series *evictions =
+        panel_add_series(so_far, "evictions", (Style){.colour = COLOUR_ALERT, .variant = 1});
     add_point(rebalances, 0, 0);
     add_point(evictions, 0, 0);
     for (guint r = 0, stride = story->rebalances->len / MOST_POINTS + 1; r < story->rebalances->len;
@@ -78,7 +85,7 @@ Chart *log_chart(const RealGroup *group)
     }
     guint count = 0;
     for (guint i = 0; i < story->events->len; i++) {
-        if (is_eviction(story_event(story, i)->phrase->said) &&
+        if (counts_as_eviction(story, i) &&
             (++count < MOST_POINTS || count % (story->events->len / MOST_POINTS) == 0)) {
             add_point(evictions, (story_event(story, i)->time - start) / unit, count);
         }
@@ -191,5 +198,9 @@ char *incident_config(const Diagnosis *diagnosis, GError **error)
                          g_hash_table_size(story->topics) > 0
                              ? "As far as the logs show them."
                              : "Assumed, since the logs name none.");
-    return config ? config_write(config, comments) : NULL;
+    if (!config) {
+        return NULL;
+    }
+    config->target_utilisation = 0; /* Without traffic it would have no effect. */
+    return config_write(config, comments);
 }

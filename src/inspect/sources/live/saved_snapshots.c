@@ -5,6 +5,10 @@
 #include "inspect/sources/live/saved_topics.h"
 #include "io/json_fields.h"
 
+enum {
+    FEWEST_UNREAD = 100,
+};
+
 static const InputNote UNREAD_NOTES[] = {
     {KIND_NEEDS_NEWER_LIBRDKAFKA, "Its members cannot be seen with this librdkafka",
      "This KIP-848 group needs librdkafka 2.10 or later; an older one gives only its offsets.",
@@ -204,6 +208,29 @@ static bool read_extra(const SavedGroup *group, const char *key, const ListedPar
            read_offset(&list, (size_t)row->number, value, error);
 }
 
+/* A new group that reads a topic from its start takes the partitions in turns, and has no commit on
+ * those that it has yet to reach. Its lag on the others shows that it began there. */
+static void place_unreached(const SavedGroup *group, const char *topic, size_t size)
+{
+    g_autoptr(GPtrArray) unreached = g_ptr_array_new();
+    bool reads_from_start = false;
+    for (size_t p = 0; p < size; p++) {
+        ListedPartition *row =
+            paste_find_partition(group->paste, group->offsets->partitions, topic, (int64_t)p);
+        if (row->start != NO_NUMBER && row->never_committed) {
+            g_ptr_array_add(unreached, row);
+        }
+        reads_from_start |= row->start != NO_NUMBER && row->lag >= FEWEST_UNREAD &&
+                            row->lag >= (row->end - row->start) / 4;
+    }
+    for (guint i = 0; reads_from_start && i < unreached->len; i++) {
+        ListedPartition *row = unreached->pdata[i];
+        row->never_committed = false;
+        row->committed = row->start;
+        listed_partition_complete(row);
+    }
+}
+
 /* Gives every partition of the topic a row, with its owner from the table of members. */
 static bool add_rows(const SavedGroup *group, const Field *committed, const char *topic,
                      GError **error)
@@ -244,6 +271,7 @@ static bool add_rows(const SavedGroup *group, const Field *committed, const char
         }
         row->owner = owner;
     }
+    place_unreached(group, topic, size);
     return true;
 }
 

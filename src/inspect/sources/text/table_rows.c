@@ -26,7 +26,7 @@ static const struct {
     /* kafkactl has the topic and its partitions in a column each. */
     {FORM_MEMBERS, COLUMN_PARTITION_COUNT, false, "(?<=\\w) (\\d[\\d,]*+)$", ":\\1"},
     /* An assignment may have spaces between its topics, or be blank. */
-    {FORM_MEMBERS, COLUMN_ASSIGNMENT, true, "\\), ", "),"},
+    {FORM_MEMBERS, COLUMN_ASSIGNMENT, true, "(?<=\\)), |(?<=\\d), (?=\\d+[,)])", ","},
     {FORM_MEMBERS, COLUMN_ASSIGNMENT, true, " 0$", " 0 -"},
 };
 
