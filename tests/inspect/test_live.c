@@ -1,11 +1,14 @@
 /* What reading a cluster needs no Kafka for. bench/kafka/check-inspect tries a real broker. */
 #include <arpa/inet.h>
+#include <librdkafka/rdkafka.h>
+#include <librdkafka/rdkafka_mock.h>
 #include <unistd.h>
 
 #include "inspect/inspecting.h"
 #include "inspect/sources/groups.h"
 #include "inspect/sources/live/client_properties.h"
 #include "inspect/sources/live/cluster_groups.h"
+#include "inspect/sources/live/cluster_offsets.h"
 #include "support/texts.h"
 
 #define SNAPSHOT(time, commits, ends)                                                              \
@@ -159,6 +162,32 @@ static void an_absent_broker_gives_its_cause(G_GNUC_UNUSED void **state)
     close(port);
 }
 
+static void a_passing_error_is_retried(G_GNUC_UNUSED void **state)
+{
+    enum {
+        LIST_OFFSETS = 2
+    };
+    char cause[256];
+    rd_kafka_conf_t *conf = rd_kafka_conf_new();
+    rd_kafka_conf_set_log_cb(conf, NULL);
+    rd_kafka_t *host = rd_kafka_new(RD_KAFKA_PRODUCER, conf, cause, sizeof cause);
+    rd_kafka_mock_cluster_t *mock = rd_kafka_mock_cluster_new(host, 2);
+    rd_kafka_mock_topic_create(mock, "t", 2, 1);
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    Cluster *cluster =
+        cluster_connect(rd_kafka_mock_cluster_bootstraps(mock), NULL, warnings, NULL);
+    assert_true(cluster && cluster_refresh(cluster, NULL));
+    rd_kafka_mock_push_request_errors(
+        mock, LIST_OFFSETS, 3, RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION,
+        RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION, RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION);
+    g_autoptr(json_t) wanted = json_pack("{sn}", "t");
+    g_autoptr(json_t) ends = cluster_log_ends(cluster, wanted);
+    assert_covers(ends, "{'t': [0, 0]}");
+    cluster_free(cluster);
+    rd_kafka_mock_cluster_destroy(mock);
+    rd_kafka_destroy(host);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +197,7 @@ int main(void)
         scratch_test(takes_the_java_properties),
         scratch_test(errors_name_the_property_but_not_its_value),
         scratch_test(an_absent_broker_gives_its_cause),
+        cmocka_unit_test(a_passing_error_is_retried),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,7 +139,12 @@ static FindingId name_turnover(const Examination *exam, Turnover seen)
     if (seen.stalled < 2) {
         return seen.brief >= 2 && !runs_now_and_then(exam->group) ? KIND_CRASH_LOOP : KIND_NONE;
     }
-    if (2 * seen.returned >= seen.stalled) {
+    bool any_commit = false;
+    for (guint r = 0; r < exam->rows->len; r++) {
+        any_commit |= still_since(exam->group, exam->rows->pdata[r]) > 0;
+    }
+    if (2 * seen.returned >= seen.stalled ||
+        (!any_commit && !lasts_a_session && client->has_max_poll_interval)) {
         return KIND_POLL_TIMEOUT;
     }
     if (2 * seen.overlapped > seen.stalled) {

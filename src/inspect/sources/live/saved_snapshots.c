@@ -7,6 +7,7 @@
 
 enum {
     FEWEST_UNREAD = 100,
+    LEAST_UNREAD_PART = 20, /* One in this many of the records that are kept. */
 };
 
 static const InputNote UNREAD_NOTES[] = {
@@ -221,7 +222,7 @@ static void place_unreached(const SavedGroup *group, const char *topic, size_t s
             g_ptr_array_add(unreached, row);
         }
         reads_from_start |= row->start != NO_NUMBER && row->lag >= FEWEST_UNREAD &&
-                            row->lag >= (row->end - row->start) / 4;
+                            row->lag >= (row->end - row->start) / LEAST_UNREAD_PART;
     }
     for (guint i = 0; reads_from_start && i < unreached->len; i++) {
         ListedPartition *row = unreached->pdata[i];
