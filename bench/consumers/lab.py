@@ -80,13 +80,17 @@ class Lab:
             return ["java", *flags, "-cp", f"{folder}:{self.class_path}", "Consumer"], {}
         if client == "librdkafka":
             archive = newest(client, "*/librdkafka/src/librdkafka.a")
-            libraries = [archive, "-lpthread", "-ldl", "-lm"]
-            subprocess.run(["cc", "-I", archive.parent, source, *libraries, "-o", program], check=True)
+            libraries = [str(archive), "-lpthread", "-ldl", "-lm"]
+            subprocess.run(
+                ["cc", "-I", archive.parent, source, *libraries, "-o", program], check=True
+            )
             return [program], {}
         if source.suffix == ".go":
             for name in ("go.mod", "go.sum"):
                 shutil.copy(BENCH / client / name, folder)
-            subprocess.run(["go", "build", "-buildvcs=false", "-o", program], cwd=folder, check=True)
+            subprocess.run(
+                ["go", "build", "-buildvcs=false", "-o", program], cwd=folder, check=True
+            )
             return [program], {}
         if client == "kafkajs":
             return ["node", str(source)], {"NODE_PATH": str(newest(client, "[0-9]*/node_modules"))}
@@ -110,7 +114,8 @@ class Lab:
         folder = self.folder / f"run-{next(NUMBERS)}"
         folder.mkdir()
         (folder / "config.yaml").write_text(json.dumps(config))
-        command = [BINARY, "run", folder / "config.yaml", "--no-charts", "-o", folder / "out"]
+        config_path, out = str(folder / "config.yaml"), str(folder / "out")
+        command = [str(BINARY), "run", config_path, "--no-charts", "-o", out]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise OSError(done.stderr)
@@ -120,7 +125,9 @@ class Lab:
 class Group:
     """Pods with a topic of their own. `seen` has each (time, pod, what, partition)."""
 
-    def __init__(self, lab: Lab, client: str, partitions: int, name: str = "", topic_settings: str = "") -> None:
+    def __init__(
+        self, lab: Lab, client: str, partitions: int, name: str = "", topic_settings: str = ""
+    ) -> None:
         self.lab = lab
         self.client = client
         self.partitions = partitions
@@ -145,7 +152,11 @@ class Group:
         log = self.lab.folder / f"{self.name}-pod-{pod}.log"
         with log.open("a") as file:
             process = subprocess.Popen(
-                command, env=os.environ | environment | names | habits, stdout=subprocess.PIPE, stderr=file, text=True
+                command,
+                env=os.environ | environment | names | habits,
+                stdout=subprocess.PIPE,
+                stderr=file,
+                text=True,
             )
         self.pods[pod] = process
         threading.Thread(target=self.listen, args=(pod, process, log), daemon=True).start()

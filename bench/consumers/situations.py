@@ -21,7 +21,9 @@ KIP_848 = ["group.protocol=consumer"]
 class Scene:
     """One situation while it is played. check-situations gives it the way to look."""
 
-    def __init__(self, lab: Lab, name: str, random: Random, look: Callable[["Scene", str, str], None]) -> None:
+    def __init__(
+        self, lab: Lab, name: str, random: Random, look: Callable[["Scene", str, str], None]
+    ) -> None:
         self.lab = lab
         self.name = name
         self.random = random
@@ -53,7 +55,9 @@ class Scene:
 
     def start(self, lines: list[str], pods: range | None = None, **habits: str) -> None:
         for pod in pods or range(self.pods):
-            self.group.start(pod, FROM_START * (self.group.client == "librdkafka") + lines, **habits)
+            self.group.start(
+                pod, FROM_START * (self.group.client == "librdkafka") + lines, **habits
+            )
 
     def wait(self, least: float, most: float) -> None:
         self.over.wait(self.random.uniform(least, most))
@@ -134,7 +138,9 @@ def transaction_markers(scene: Scene) -> None:
     for partition in range(scene.partitions):
         scene.ask("transact", partition, "commit")
     scene.start([])
-    scene.repeat(7, lambda: scene.ask("transact", scene.random.randrange(scene.partitions), "commit"))
+    scene.repeat(
+        7, lambda: scene.ask("transact", scene.random.randrange(scene.partitions), "commit")
+    )
     scene.expect("healthy")
 
 
@@ -202,7 +208,9 @@ def overloaded_for_long(scene: Scene) -> None:
     scene.open("sarama", load=scene.random.uniform(1.2, 1.5) * scene.partitions / scene.pods)
     scene.fill(scene.rate * 600, 600)
     scene.start(["config.Consumer.Offsets.Initial = sarama.OffsetOldest"])
-    scene.expect("short-of-consumers too-few-partitions")  # sarama reads each partition in a thread.
+    scene.expect(
+        "short-of-consumers too-few-partitions"
+    )  # sarama reads each partition in a thread.
 
 
 def overloaded_kip_848(scene: Scene) -> None:
@@ -376,7 +384,10 @@ def evicted_on_some_batches(scene: Scene) -> None:
     scene.open()
     scene.start([*SHORT_SESSION, "max.poll.interval.ms=15000", "enable.auto.offset.store=true"])
     slow_ms = scene.random.randint(22, 30) * 1000
-    scene.repeat(scene.random.uniform(30, 42), lambda: scene.ask("send", scene.random.randrange(scene.partitions), slow_ms))
+    scene.repeat(
+        scene.random.uniform(30, 42),
+        lambda: scene.ask("send", scene.random.randrange(scene.partitions), slow_ms),
+    )
     scene.expect("poll-timeout", "pods' logs")
 
 
@@ -446,5 +457,46 @@ def frozen_broker(scene: Scene) -> None:
     scene.expect_in_logs("coordinator-trouble", "pods' logs", "all logs")
 
 
-HEALTHY = [steady, quiet, bursty, rare_commits, retry_topic, transaction_markers, run_by_cron, dead_letter_queue, kip_848, assign_keeping_up, clean_deploy, catching_up]
-TROUBLED = [overloaded, overloaded_for_long, overloaded_kip_848, slow_with_assign, too_few_partitions, hot_partition, stacked, slow_pod, shared_lock, costly_records, database_down, hung_on_quiet_topic, all_stopped, retention_bites, open_transaction, never_commits, rewound, skipped_to_latest, poison_record, crash_loop, evicted_on_every_batch, evicted_on_some_batches, long_handler_in_kafkajs, frozen_pod, busy_through_rebalance, killed_in_deploy, duplicate_instance]
+HEALTHY = [
+    steady,
+    quiet,
+    bursty,
+    rare_commits,
+    retry_topic,
+    transaction_markers,
+    run_by_cron,
+    dead_letter_queue,
+    kip_848,
+    assign_keeping_up,
+    clean_deploy,
+    catching_up,
+]
+TROUBLED = [
+    overloaded,
+    overloaded_for_long,
+    overloaded_kip_848,
+    slow_with_assign,
+    too_few_partitions,
+    hot_partition,
+    stacked,
+    slow_pod,
+    shared_lock,
+    costly_records,
+    database_down,
+    hung_on_quiet_topic,
+    all_stopped,
+    retention_bites,
+    open_transaction,
+    never_commits,
+    rewound,
+    skipped_to_latest,
+    poison_record,
+    crash_loop,
+    evicted_on_every_batch,
+    evicted_on_some_batches,
+    long_handler_in_kafkajs,
+    frozen_pod,
+    busy_through_rebalance,
+    killed_in_deploy,
+    duplicate_instance,
+]

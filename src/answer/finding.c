@@ -74,11 +74,12 @@ void finding_free(Finding *finding)
 
 void finding_retitle(Finding *finding, const char *title, ...)
 {
-    g_autofree char *old = finding->title;
+    char *old = finding->title; /* It may be one of the arguments. */
     va_list arguments;
     va_start(arguments, title);
     finding->title = g_strdup_vprintf(title, arguments);
     va_end(arguments);
+    g_free(old);
     g_clear_pointer(&finding->title_sentences, g_strfreev);
 }
 

@@ -81,7 +81,7 @@ KIND(KIND_MEMBERSHIP_PAUSE, "membership-pause", SHOWN_IN_LIST, GIVEN_BY_RUN,
 KIND(KIND_SETTINGS_PAUSE, "settings-pause", SHOWN_IN_LIST, GIVEN_BY_RUN,
      "In some event, another set of settings pauses clearly less.")
 KIND(KIND_CLIENT_NOT_CHECKED, "client-not-checked", SHOWN_ON_FIRST_SCREEN, GIVEN_BY_RUN,
-     "This client's pauses have not been checked on a real broker.")
+     "This client's pauses have been checked little or not at all on a real broker.")
 
 /* Capacity advice. The first few are also causes that inspect names. */
 KIND(KIND_CAPACITY, "capacity", SHOWN_AS_VERDICT, GIVEN_BY_RUN,

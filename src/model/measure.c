@@ -18,9 +18,9 @@ typedef struct {
     const int32_t *owner;
     AbWorkspace *workspace;
     AbMetrics *metrics;
-} Measurement;
+} Measuring;
 
-static void measure_totals(const Measurement *measurement, const int32_t *totals)
+static void measure_totals(const Measuring *measurement, const int32_t *totals)
 {
     AbMetrics *metrics = measurement->metrics;
     metrics->members = measurement->group->member_count;
@@ -82,7 +82,7 @@ static TopicCounts collect_from_owners(const int32_t *owner, int32_t partitions,
 
 /* Adds a topic to the members' totals and returns its spread. `held` is all zero before and after.
  */
-static int32_t tally_topic(const Measurement *measurement, AbTopic topic, int32_t subscribers,
+static int32_t tally_topic(const Measuring *measurement, AbTopic topic, int32_t subscribers,
                            int32_t *held, int32_t *totals)
 {
     const int32_t *owner = measurement->owner + topic.first;
@@ -99,7 +99,7 @@ static int32_t tally_topic(const Measurement *measurement, AbTopic topic, int32_
     return some_hold_none ? counts.most : counts.most - counts.fewest;
 }
 
-static void measure_balance(const Measurement *measurement, const AbAudience *audiences)
+static void measure_balance(const Measuring *measurement, const AbAudience *audiences)
 {
     const AbGroup *group = measurement->group;
     int32_t *held = AB_NEW0(measurement->workspace, int32_t, group->member_count);
@@ -133,7 +133,7 @@ static int compare_candidates(const void *left, const void *right)
     return memcmp(a->readers.ids, b->readers.ids, a->readers.count * sizeof(int32_t));
 }
 
-static int32_t copartitioned(const Measurement *measurement, const AbAudience *audiences)
+static int32_t copartitioned(const Measuring *measurement, const AbAudience *audiences)
 {
     const AbGroup *group = measurement->group;
     JoinCandidate *candidates = AB_NEW(measurement->workspace, JoinCandidate, group->topic_count);
@@ -169,7 +169,7 @@ static const uint64_t *rack_set_bits(const AbGroup *group, AbWorkspace *workspac
     return bits;
 }
 
-static int32_t cross_rack(const Measurement *measurement)
+static int32_t cross_rack(const Measuring *measurement)
 {
     const AbGroup *group = measurement->group;
     if (!group->replicas) {
@@ -200,7 +200,7 @@ static int32_t cross_rack(const Measurement *measurement)
 
 static void measure(void *data)
 {
-    const Measurement *measurement = data;
+    const Measuring *measurement = data;
     const AbAudience *audiences = ab_audiences(measurement->group, measurement->workspace);
     *measurement->metrics = (AbMetrics){
         .copartitioned = copartitioned(measurement, audiences),
@@ -212,6 +212,6 @@ static void measure(void *data)
 AbStatus ab_measure(const AbGroup *group, const int32_t *owner, AbWorkspace *workspace,
                     AbMetrics *metrics)
 {
-    Measurement measurement = {group, owner, workspace, metrics};
+    Measuring measurement = {group, owner, workspace, metrics};
     return ab_workspace_run(workspace, 0, measure, &measurement);
 }

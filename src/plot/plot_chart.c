@@ -471,9 +471,12 @@ PlotChart *plot_chart_new(PlotData *data, GError **error)
     Drawing drawing = {.data = data, .x = data->x, .by = data->by};
     g_autofree char *title = spec->title ? g_strdup(spec->title) : plot_words_title(data);
     plot->chart = drawing.chart = chart_new(choose_kind(&drawing), title, "");
-    g_autoptr(GArray) x_places = drawing.x_places = bins_places(data->bins->all, drawing.x);
-    g_autoptr(GArray) series_places = drawing.series_places =
-        bins_places(data->bins->all, drawing.by);
-    g_autofree Style *styles = drawing.styles = choose_styles(&drawing);
-    return draw(plot, &drawing, panels, error) ? g_steal_pointer(&plot) : NULL;
+    drawing.x_places = bins_places(data->bins->all, drawing.x);
+    drawing.series_places = bins_places(data->bins->all, drawing.by);
+    drawing.styles = choose_styles(&drawing);
+    bool is_drawn = draw(plot, &drawing, panels, error);
+    g_array_unref(drawing.x_places);
+    g_array_unref(drawing.series_places);
+    g_free(drawing.styles);
+    return is_drawn ? g_steal_pointer(&plot) : NULL;
 }

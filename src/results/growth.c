@@ -121,7 +121,7 @@ static void add_keys(GString *csv, const char *const key[KEY_COUNT], const Key *
 
 static void add_curve(GString *csv, const GrowthCurve *curve)
 {
-    g_autofree double *times = g_new(double, curve->data->len);
+    g_autofree double *times = g_new0(double, curve->sizes->len);
     for (guint i = 0; i < curve->data->len; i++) {
         times[i] = cell_mean(curve->data->pdata[i], METRIC_ASSIGN_NS);
     }

@@ -29,14 +29,14 @@ typedef struct {
     PolicyOption *option;
     double score;
     bool is_spent; /* It failed, or was not taken far enough to tell, or has been a finalist. */
-} Candidate;
+} PolicyCandidate;
 
 typedef struct {
     const ReplayCase *replay;
     PolicySearch *search;
     PolicySpace space;
     GArray *candidates;
-    Candidate best;
+    PolicyCandidate best;
     GPtrArray
         *hardest_first; /* The stresses, with the one that last turned a candidate down first. */
     int days_left;
@@ -205,7 +205,7 @@ static double screen_stresses(PolicySearcher *searcher, PolicyOption *option, gu
 
 /* Lower is better. A wait near the target must save more than the model's error to be preferred to
  * a short one. */
-static void screen(PolicySearcher *searcher, Candidate *candidate)
+static void screen(PolicySearcher *searcher, PolicyCandidate *candidate)
 {
     const ReplayCase *day = &searcher->search->day;
     PolicyOption *option = candidate->option;
@@ -235,14 +235,15 @@ static bool try_knobs(PolicySearcher *searcher, Knobs knobs)
     bool is_new = policy_space_has(&searcher->space, knobs) && searcher->days_left > 0 &&
                   candidates->len < MAX_CANDIDATES;
     for (guint i = 0; is_new && i < candidates->len; i++) {
-        is_new = memcmp(&g_array_index(candidates, Candidate, i).knobs, &knobs, sizeof knobs) != 0;
+        is_new =
+            memcmp(&g_array_index(candidates, PolicyCandidate, i).knobs, &knobs, sizeof knobs) != 0;
     }
     if (!is_new) {
         return false;
     }
     PolicyOption option = {.policy = policy_space_at(&searcher->space, knobs),
                            .pods = searcher->replay->setup.pods};
-    Candidate candidate = {.knobs = knobs, .option = add_option(searcher->search, option)};
+    PolicyCandidate candidate = {.knobs = knobs, .option = add_option(searcher->search, option)};
     screen(searcher, &candidate);
     g_array_append_val(candidates, candidate);
     bool is_best = candidate.score < searcher->best.score;
@@ -269,11 +270,11 @@ static void descend(PolicySearcher *searcher)
 }
 
 /* NULL if all are spent. */
-static Candidate *best_unspent(const PolicySearcher *searcher)
+static PolicyCandidate *best_unspent(const PolicySearcher *searcher)
 {
-    Candidate *best = NULL;
+    PolicyCandidate *best = NULL;
     for (guint i = 0; i < searcher->candidates->len; i++) {
-        Candidate *candidate = &g_array_index(searcher->candidates, Candidate, i);
+        PolicyCandidate *candidate = &g_array_index(searcher->candidates, PolicyCandidate, i);
         best = !candidate->is_spent && (!best || candidate->score < best->score) ? candidate : best;
     }
     return best;
@@ -284,7 +285,7 @@ static const PolicyOption *judge_finalists(PolicySearcher *searcher)
 {
     PolicySearch *search = searcher->search;
     for (int judged = 0; judged < MAX_FINALISTS; judged++) {
-        Candidate *finalist = best_unspent(searcher);
+        PolicyCandidate *finalist = best_unspent(searcher);
         if (!finalist || !could_replace(search, finalist->option, &search->today)) {
             return NULL;
         }
@@ -325,12 +326,12 @@ static void search_scalers(const ReplayCase *replay, PolicySearch *search)
 {
     g_auto(PolicySpace) space =
         policy_space_open(&search->day, &search->today, search->fixed->pods);
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(PolicyCandidate));
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_ptr_array_extend(order, search->stresses, NULL, NULL);
     PolicySearcher searcher = {replay, search, space, candidates, {.score = INFINITY}, order, 0};
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        Candidate earlier = searcher.best;
+        PolicyCandidate earlier = searcher.best;
         searcher.best.score = INFINITY;
         searcher.days_left = round == 0 ? DAYS_SCREENED : DAYS_SCREENED / 2;
         g_array_set_size(candidates, 0);

@@ -26,11 +26,12 @@ typedef struct {
     double pods;
     double percent;
     double period;
-} Pace;
+} ScalingPace;
 
-static const Pace UP_PACES[] = {{0, 0, 0},   {4, 50, 15}, {4, 100, 30},
-                                {4, 25, 15}, {4, 50, 30}, {2, 25, 30}};
-static const Pace DOWN_PACES[] = {{0, 0, 0}, {1, 20, 60}, {1, 10, 60}, {1, 10, 180}, {1, 5, 300}};
+static const ScalingPace UP_PACES[] = {{0, 0, 0},   {4, 50, 15}, {4, 100, 30},
+                                       {4, 25, 15}, {4, 50, 30}, {2, 25, 30}};
+static const ScalingPace DOWN_PACES[] = {
+    {0, 0, 0}, {1, 20, 60}, {1, 10, 60}, {1, 10, 180}, {1, 5, 300}};
 
 double steady_lag(const Settings *settings, double records_per_second)
 {
@@ -146,7 +147,7 @@ bool policy_space_has(const PolicySpace *space, Knobs knobs)
     return has;
 }
 
-static void set_pace(ScalingRules *rules, Pace pace)
+static void set_pace(ScalingRules *rules, ScalingPace pace)
 {
     if (pace.period > 0) {
         rules->choice = PACE_FASTEST;

@@ -32,7 +32,7 @@ typedef struct {
     double effort;
     bool is_calm;
     bool is_expanded;
-} Candidate;
+} StormCandidate;
 
 typedef struct {
     StormSearch *storm;
@@ -149,7 +149,7 @@ static bool adopt(StormSearch *storm, Levers levers, bool must_end_it)
     return is_sound;
 }
 
-static void add_result(Candidate *candidate, const PauseResult *result)
+static void add_result(StormCandidate *candidate, const PauseResult *result)
 {
     candidate->trouble += trouble_of(result);
     candidate->is_calm &= !pause_is_storm(result);
@@ -158,12 +158,12 @@ static void add_result(Candidate *candidate, const PauseResult *result)
     candidate->worst.kills += result->kills;
 }
 
-static Candidate screen(const StormSearcher *searcher, Levers levers)
+static StormCandidate screen(const StormSearcher *searcher, Levers levers)
 {
     const StormSearch *storm = searcher->storm;
     const Search *search = storm->board.search;
     Setup setup = levers_apply(&storm->board, levers);
-    Candidate candidate = {
+    StormCandidate candidate = {
         .levers = levers, .effort = levers_effort(&storm->board, levers), .is_calm = true};
     for (guint e = 0; e < searcher->stormy_count; e++) {
         Event event = levers_adapt(levers, event_at(storm, e));
@@ -179,9 +179,9 @@ static Candidate screen(const StormSearcher *searcher, Levers levers)
     return candidate;
 }
 
-static Candidate *candidate_at(const StormSearcher *searcher, guint index)
+static StormCandidate *candidate_at(const StormSearcher *searcher, guint index)
 {
-    return &g_array_index(searcher->candidates, Candidate, index);
+    return &g_array_index(searcher->candidates, StormCandidate, index);
 }
 
 static bool is_worth_trying(StormSearcher *searcher, Levers levers)
@@ -200,7 +200,7 @@ static bool is_worth_trying(StormSearcher *searcher, Levers levers)
 }
 
 /* Moves the lever a notch at a time, for as long as what it bears on is still to be seen. */
-static void pull(StormSearcher *searcher, Candidate from, Lever lever)
+static void pull(StormSearcher *searcher, StormCandidate from, Lever lever)
 {
     StormSearch *storm = searcher->storm;
     PauseResult seen = from.worst;
@@ -211,7 +211,7 @@ static void pull(StormSearcher *searcher, Candidate from, Lever lever)
             !is_worth_trying(searcher, levers)) {
             continue;
         }
-        Candidate candidate = screen(searcher, levers);
+        StormCandidate candidate = screen(searcher, levers);
         g_array_append_val(searcher->candidates, candidate);
         if (candidate.is_calm && adopt(storm, levers, true)) {
             searcher->best_effort = candidate.effort;
@@ -221,18 +221,18 @@ static void pull(StormSearcher *searcher, Candidate from, Lever lever)
 }
 
 /* Among those within the clock's error of the least trouble, the one of least effort; or NULL. */
-static Candidate *most_promising(const StormSearcher *searcher, guint count)
+static StormCandidate *most_promising(const StormSearcher *searcher, guint count)
 {
     double least = INFINITY;
     for (guint i = 0; i < count; i++) {
-        const Candidate *candidate = candidate_at(searcher, i);
+        const StormCandidate *candidate = candidate_at(searcher, i);
         least = candidate->is_expanded || candidate->effort >= searcher->best_effort
                     ? least
                     : fmin(least, candidate->trouble);
     }
-    Candidate *best = NULL;
+    StormCandidate *best = NULL;
     for (guint i = 0; i < count && isfinite(least); i++) {
-        Candidate *candidate = candidate_at(searcher, i);
+        StormCandidate *candidate = candidate_at(searcher, i);
         if (!candidate->is_expanded && !pause_is_clearly_less(least, candidate->trouble) &&
             (!best || candidate->effort < best->effort)) {
             best = candidate;
@@ -246,12 +246,12 @@ static void explore(StormSearcher *searcher)
     for (int depth = 0; depth < MOST_LEVERS; depth++) {
         guint known = searcher->candidates->len;
         for (int turn = 0; turn < BEAM_WIDTH; turn++) {
-            Candidate *promising = most_promising(searcher, known);
+            StormCandidate *promising = most_promising(searcher, known);
             if (!promising) {
                 break;
             }
             promising->is_expanded = true;
-            Candidate from = *promising;
+            StormCandidate from = *promising;
             for (Lever lever = 0; lever < LEVER_COUNT; lever++) {
                 if (from.levers.at[lever] == 0) {
                     pull(searcher, from, lever);
@@ -268,7 +268,7 @@ static void settle_for_less(StormSearcher *searcher)
         candidate_at(searcher, i)->is_expanded = false;
     }
     for (int turn = 0; turn < BEAM_WIDTH; turn++) {
-        Candidate *promising = most_promising(searcher, searcher->candidates->len);
+        StormCandidate *promising = most_promising(searcher, searcher->candidates->len);
         if (!promising || promising->effort == 0 ||
             adopt(searcher->storm, promising->levers, false)) {
             return;
@@ -331,13 +331,13 @@ StormSearch *storm_search_run(Search *search, Setup today)
         return NULL;
     }
     storm->today = judge(storm, (Levers){{0}});
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(StormCandidate));
     StormSearcher searcher = {storm, sort_events(storm), candidates, INFINITY,
                               search->runner->spent + SEARCH_ALLOWANCE};
     if (searcher.stormy_count == 0) {
         return NULL;
     }
-    Candidate unchanged = {0};
+    StormCandidate unchanged = {0};
     for (guint e = 0; e < searcher.stormy_count; e++) {
         add_result(&unchanged, storm_result(&storm->today, e));
     }

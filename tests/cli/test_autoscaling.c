@@ -132,6 +132,7 @@ static void a_trigger_that_is_not_modelled_withholds_the_verdict(G_GNUC_UNUSED v
             "metadata: {topic: t}}, {type: rabbitmq, metadata: {value: 5}}]}}",
             "--no-charts");
     g_autoptr(GPtrArray) findings = findings_of(answer, "no-cost-verdict");
+    assert_int_equal(findings->len, 1);
     assert_string_equal(json_string_value(json_object_get(answer, "paste")), "");
 }
 
@@ -149,6 +150,7 @@ static void one_spike_does_not_multiply_the_bill(G_GNUC_UNUSED void **state)
             "delay_target_s: 15\nsettings: {scaler: {lagThreshold: 500, minReplicaCount: 1}}",
             "--no-charts");
     g_autoptr(GPtrArray) findings = findings_of(answer, "dear-target");
+    assert_int_equal(findings->len, 1);
     assert_string_equal(json_string_value(json_object_get(answer, "paste")), "");
 }
 

@@ -48,8 +48,8 @@ static void answers_may_be_written_in_any_style(G_GNUC_UNUSED void **state)
     const char *answers[] = {
         "{'assignment':[[2],[0]],'nanos':[5,1500]}",
         "\xEF\xBB\xBF { 'nanos' : [ 1.5e3 ] , 'assignment' : [ [ 2 ] ,\t[ 0 ] ] } \r",
-        "{'n':1,'note':{'assignment':'}'},'error':null,'bytes':null,'version':2,'assignment':[[2],["
-        "0]],'nanos':[1500.7]}",
+        ("{'n':1,'note':{'assignment':'}'},'error':null,'bytes':null,'version':2,"
+         "'assignment':[[2],[0]],'nanos':[1500.7]}"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
         Parsed parsed = parse(answers[i]);

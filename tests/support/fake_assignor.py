@@ -73,7 +73,9 @@ def answer(request: Request, fault: str) -> str:
     elif fault == "parent":
         start_helper()
     nanos = [1000 * (request["repeat"] - i) for i in range(request["repeat"])]
-    protocol = {"com.Cooperative": "cooperative", "Broker": "kip-848", "shy": "cooperative"}.get(fault)
+    protocol = {"com.Cooperative": "cooperative", "Broker": "kip-848", "shy": "cooperative"}.get(
+        fault
+    )
     line = json.dumps({"assignment": assignment, "nanos": nanos, "protocol": protocol})
     return f"{line}\n{line}" if fault == "stutter" else line
 

@@ -2,7 +2,17 @@
 #ifndef CONFIG_SHAPES_SHAPE_LOADS_H
 #define CONFIG_SHAPES_SHAPE_LOADS_H
 
-#include "config/shapes/shapes.h"
+#include "config/yaml/node.h"
+#include "sim/workload/shape.h"
+
+/* What the shapes take from the config's other keys. */
+typedef struct {
+    int32_t concurrency;
+    double throughput;
+    double largest_scale;
+    double target_utilisation;
+    bool is_replayed;
+} ShapeDefaults;
 
 /* Reads `measured_throughput`, and fits the shape's curve to it. */
 bool config_read_measurements(const Node *node, Shape *shape, GError **error);

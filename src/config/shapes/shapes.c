@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "config/shapes/shape_loads.h"
 #include "config/shapes/shape_traffic.h"
 #include "config/shapes/split.h"
 #include "config/shapes/subtopologies.h"

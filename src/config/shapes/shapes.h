@@ -2,6 +2,7 @@
 #ifndef CONFIG_SHAPES_SHAPES_H
 #define CONFIG_SHAPES_SHAPES_H
 
+#include "config/shapes/shape_loads.h"
 #include "config/yaml/node.h"
 #include "sim/workload/shape.h"
 
@@ -15,15 +16,6 @@ const Node *config_find_shape(const Node *shapes, const char *name);
 /* The config's keys that a shape may also have, for itself alone. They are read with the config's.
  */
 extern const char *const GROUP_KEYS[];
-
-/* What the shapes take from the config's other keys. */
-typedef struct {
-    int32_t concurrency;
-    double throughput;
-    double largest_scale;
-    double target_utilisation;
-    bool is_replayed;
-} ShapeDefaults;
 
 bool config_finish_shapes(const Node *root, GPtrArray *shapes, ShapeDefaults defaults,
                           GError **error);

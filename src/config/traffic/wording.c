@@ -20,8 +20,8 @@ static const char *const HEADINGS[HEADING_OTHER] = {
         "^(series|field|metric|legend|labels?|facet|scope|tags)(name)?$|^(name|group)$",
     [HEADING_QUERY] = "^(query|expr|expression)$",
     [HEADING_TIME] =
-        "^(time|timestamp|date|datetime|ts)(utc|local|s|ms|seconds|per\\w+)?$|"
-        "^fulllabel$", /* CloudWatch names its series on a row with this above the times. */
+        ("^(time|timestamp|date|datetime|ts)(utc|local|s|ms|seconds|per\\w+)?$|"
+         "^fulllabel$"), /* CloudWatch names its series on a row with this above the times. */
     [HEADING_UNIT] = "^units?$",
 };
 

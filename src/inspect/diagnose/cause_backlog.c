@@ -183,7 +183,7 @@ static double lag_at_moment(const Examination *exam, int moment)
  * would show an overload. */
 bool rule_burst(const Examination *exam)
 {
-    const Timeline *timeline = exam->group->timeline;
+    const GroupTimeline *timeline = exam->group->timeline;
     if (!is_finely_sampled(timeline) || !backlog_is_all_new(exam)) {
         return false;
     }

@@ -281,9 +281,10 @@ static Departures count_departures(const LogStory *story, Said said)
             continue;
         }
         const LogEvent *joined = story_own_line(story, i, -1, SAID(ADDED) | SAID(PREPARING));
-        bool is_newest = joined && (joined->member == joins[0]->member ||
-                                    (joins[1] && joined->member == joins[1]->member &&
-                                     joined->time > first_gone - SUCCESSOR_S && seen.count > 0));
+        bool is_newest = joined && joins[0] &&
+                         (joined->member == joins[0]->member ||
+                          (joins[1] && joined->member == joins[1]->member &&
+                           joined->time > first_gone - SUCCESSOR_S && seen.count > 0));
         bool is_newcomer = joined && joined->time > first_gone - AT_ONCE_S;
         seen.count++;
         seen.newest += is_newest;

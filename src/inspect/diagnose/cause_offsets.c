@@ -166,7 +166,7 @@ bool rule_open_transaction(const Examination *exam)
 /* The members that have held it since its commit last moved, if one of them has gone; or else 0. */
 static int owners_defeated(const RealGroup *group, const RealPartition *row)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const PartitionMark *marks = timeline_marks(group, row);
     int owners = 0;
     int gone = 0;

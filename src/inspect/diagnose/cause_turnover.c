@@ -31,7 +31,7 @@ typedef struct {
 
 double seconds_since_turnover(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     int latest = 0;
     for (guint i = 0; i < timeline->lives->len; i++) {
         const Life *life = timeline_life(timeline, i);
@@ -42,7 +42,7 @@ double seconds_since_turnover(const RealGroup *group)
 
 bool runs_now_and_then(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     bool was_empty = false;
     bool has_commits = false;
     bool clears = timeline->count > 2;
@@ -61,7 +61,7 @@ bool runs_now_and_then(const RealGroup *group)
 
 static void add_departure(const RealGroup *group, guint index, Turnover *turnover)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const Life *life = timeline_life(timeline, index);
     double standstill = standstill_at_end(group, index);
     bool is_stalled = standstill >= SHORTEST_STANDSTILL_S;
@@ -90,7 +90,7 @@ static void add_departure(const RealGroup *group, guint index, Turnover *turnove
 
 static Turnover measure_turnover(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     Turnover turnover = {0};
     g_autofree bool *counted = g_new0(bool, timeline->count + 1);
     for (guint i = 0; i < MIN(timeline->lives->len, MOST_LIVES); i++) {
@@ -109,7 +109,7 @@ static Turnover measure_turnover(const RealGroup *group)
 static bool all_were_replaced_in_vain(const Examination *exam)
 {
     const RealGroup *group = exam->group;
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     bool in_vain = timeline->count == 2 &&
                    group->seconds > fmax(LONGEST_DEPLOY_S, 2 * group->commit_seconds) &&
                    lag_of(exam->rows) > 0;

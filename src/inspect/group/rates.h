@@ -4,12 +4,6 @@
 
 #include "inspect/group/member_set.h"
 
-enum {
-    /* A transaction's marker takes an offset, which a consumer may never commit. Some consumers
-     * also commit their last record's offset and not the next. */
-    MARKER_RECORDS = 2,
-};
-
 /* Fills in the rates, and marks backlogs, stalls and members that run flat out. */
 void measure_rates(RealGroup *group, double commit_seconds);
 

@@ -35,7 +35,7 @@ RealGroup *real_group_new(const char *name)
                          .produced = NAN,
                          .strings = g_string_chunk_new(256)};
     group->name = real_group_keep(group, name);
-    group->timeline = g_new0(Timeline, 1);
+    group->timeline = g_new0(GroupTimeline, 1);
     return group;
 }
 

@@ -16,6 +16,9 @@
 enum {
     NOT_SHOWN = -1, /* A count or a broker that the input does not give. */
     UUID_LENGTH = 36,
+    /* A transaction's marker takes an offset, which a consumer may never commit. Some consumers
+     * also commit their last record's offset and not the next. */
+    MARKER_RECORDS = 2,
 };
 
 typedef enum {
@@ -125,7 +128,7 @@ typedef struct {
     int32_t *member_counts;      /* Each may be NOT_SHOWN. */
     struct PartitionMark *marks; /* By row, and then by moment. */
     GArray *lives;
-} Timeline;
+} GroupTimeline;
 
 typedef struct {
     const char *name; /* These four may be NULL. */
@@ -168,11 +171,11 @@ typedef struct {
 
     LogStory *log; /* NULL unless logs speak of it. */
     HistorySpan history;
-    Timeline *timeline;    /* Every snapshot; timeline.h reads it. */
-    int snapshots;         /* Those that rates come from: the latest with today's owners. */
-    double seconds;        /* From the first snapshot to the last; NaN if not known. */
-    double produced;       /* Over the consumed topics. */
-    double commit_seconds; /* How far its commits are taken to trail its work. */
+    GroupTimeline *timeline; /* Every snapshot; timeline.h reads it. */
+    int snapshots;           /* Those that rates come from: the latest with today's owners. */
+    double seconds;          /* From the first snapshot to the last; NaN if not known. */
+    double produced;         /* Over the consumed topics. */
+    double commit_seconds;   /* How far its commits are taken to trail its work. */
 
     GStringChunk *strings;
 } RealGroup;

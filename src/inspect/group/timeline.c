@@ -3,8 +3,6 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "inspect/group/rates.h"
-
 enum {
     FEWEST_SKIPPED = 100,
     /* A skip goes this many times as fast as the consumer, or over as many looks' worth of traffic.
@@ -13,7 +11,7 @@ enum {
     STEPS_FOR_A_PACE = 3,
 };
 
-double timeline_seconds(const Timeline *timeline)
+double timeline_seconds(const GroupTimeline *timeline)
 {
     return timeline->count > 0 ? timeline->times[timeline->count - 1] : 0;
 }
@@ -51,7 +49,7 @@ int64_t records_lost(const RealGroup *group, const RealPartition *row)
 
 /* The records a second at which it worked on its backlog before that moment; NaN if that was not
  * seen. */
-static double pace_before(const Timeline *timeline, const PartitionMark *marks, int moment)
+static double pace_before(const GroupTimeline *timeline, const PartitionMark *marks, int moment)
 {
     int commits = 0;
     double most = 0;
@@ -69,7 +67,7 @@ static double pace_before(const Timeline *timeline, const PartitionMark *marks, 
 /* Compaction leaves gaps that a consumer crosses at any speed. */
 static bool is_skip(const RealGroup *group, const RealPartition *row, int moment)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const PartitionMark *marks = timeline_marks(group, row);
     const PartitionMark *before = &marks[moment - 1];
     double jump = (double)advance(marks, moment - 1, moment);
@@ -149,7 +147,7 @@ static bool is_clear(const RealGroup *group, const RealPartition *row, int momen
 
 LagSpells lag_spells(const RealGroup *group, const RealPartition *row)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     LagSpells spells = {0};
     double clear_at = 0;
     for (int i = 0; i < timeline->count; i++) {
@@ -172,7 +170,7 @@ LagSpells lag_spells(const RealGroup *group, const RealPartition *row)
 
 double age_growth(const RealGroup *group, const RealPartition *row, double *seconds)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const PartitionMark *marks = timeline_marks(group, row);
     for (int i = 0; i < timeline->count - 1; i++) {
         if (marks[i].age_ms != NO_NUMBER) {
@@ -185,7 +183,7 @@ double age_growth(const RealGroup *group, const RealPartition *row, double *seco
 
 bool has_yet_to_commit(const RealGroup *group, const RealPartition *row)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const PartitionMark *marks = timeline_marks(group, row);
     int earlier = timeline->count - 1;
     while (earlier > 0 && timeline_seconds(timeline) - timeline->times[earlier] < CAUGHT_UP_S) {
@@ -203,7 +201,7 @@ typedef struct {
 
 static Beat *list_beats(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     Beat *beats = g_new0(Beat, (size_t)timeline->lives->len * (size_t)timeline->count + 1);
     for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
         const PartitionMark *marks = timeline_marks(group, row);
@@ -226,7 +224,7 @@ typedef struct {
     double longest_s;
 } Commits;
 
-static Commits commits_of(const Timeline *timeline, const Beat *beats, guint life)
+static Commits commits_of(const GroupTimeline *timeline, const Beat *beats, guint life)
 {
     const Beat *own = beats + (size_t)life * (size_t)timeline->count;
     Commits commits = {0};
@@ -242,7 +240,7 @@ static Commits commits_of(const Timeline *timeline, const Beat *beats, guint lif
     return commits;
 }
 
-bool is_finely_sampled(const Timeline *timeline)
+bool is_finely_sampled(const GroupTimeline *timeline)
 {
     int steps = timeline->count - 1 - timeline->from;
     return steps > STEPS_FOR_A_PACE &&
@@ -251,7 +249,7 @@ bool is_finely_sampled(const Timeline *timeline)
 
 double seen_commit_seconds(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     if (!is_finely_sampled(timeline)) {
         return 0;
     }
@@ -269,7 +267,7 @@ double seen_commit_seconds(const RealGroup *group)
 
 void time_rates_by_commits(RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     if (!is_finely_sampled(timeline)) {
         return;
     }
@@ -290,7 +288,7 @@ void time_rates_by_commits(RealGroup *group)
 
 double standstill_at_end(const RealGroup *group, guint life)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     const Life *stay = timeline_life(timeline, life);
     int since = stay->first;
     bool waits = false;
@@ -319,7 +317,7 @@ static bool has_same_owners(const RealGroup *group, int moment, int other)
 
 GArray *earlier_eras(const RealGroup *group)
 {
-    const Timeline *timeline = group->timeline;
+    const GroupTimeline *timeline = group->timeline;
     GArray *eras = g_array_new(FALSE, FALSE, sizeof(Era));
     for (Era era = {0}; era.first < timeline->from; era.first = ++era.last) {
         while (era.last + 1 < timeline->from && has_same_owners(group, era.first, era.last + 1)) {

@@ -34,13 +34,13 @@ static inline const PartitionMark *timeline_marks(const RealGroup *group, const 
     return group->timeline->marks + (size_t)(row - group->rows) * (size_t)group->timeline->count;
 }
 
-static inline const Life *timeline_life(const Timeline *timeline, guint index)
+static inline const Life *timeline_life(const GroupTimeline *timeline, guint index)
 {
     return &g_array_index(timeline->lives, Life, index);
 }
 
 /* The time from the first snapshot to the last; 0 or NaN if there is none. */
-double timeline_seconds(const Timeline *timeline);
+double timeline_seconds(const GroupTimeline *timeline);
 
 /* The most records that were seen deleted but not yet committed. */
 int64_t records_lost(const RealGroup *group, const RealPartition *row);
@@ -73,7 +73,7 @@ double age_growth(const RealGroup *group, const RealPartition *row, double *seco
 bool has_yet_to_commit(const RealGroup *group, const RealPartition *row);
 
 /* Whether the snapshots that give rates are close enough to show each commit and each burst. */
-bool is_finely_sampled(const Timeline *timeline);
+bool is_finely_sampled(const GroupTimeline *timeline);
 
 /* The usual longest time between two commits of a member that has records waiting; 0 unless most
  * members were seen to commit twice. */

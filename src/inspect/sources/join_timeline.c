@@ -1,4 +1,4 @@
-/* Lays a group's snapshots out as its Timeline. */
+/* Lays a group's snapshots out as its GroupTimeline. */
 #include <math.h>
 
 #include "inspect/group/timeline.h"
@@ -60,7 +60,7 @@ static PartitionMark mark_of(const ListedPartition *listed, GHashTable *present)
 
 void join_timeline(RealGroup *group, const Snapshots *snapshots, const GPtrArray *listed)
 {
-    Timeline *timeline = group->timeline;
+    GroupTimeline *timeline = group->timeline;
     timeline->lives = g_array_new(FALSE, FALSE, sizeof(Life));
     timeline->count = listed->len > 0 ? snapshots->count : 0;
     timeline->from = timeline->count > 0 ? snapshots->from : 0;

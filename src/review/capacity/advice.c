@@ -107,10 +107,10 @@ const Finding *advice_worst_problem(const Advice *advice)
 /* The title of each of these only repeats the verdict's. */
 bool advice_quotes(const Advice *advice, const Finding *finding)
 {
-    return finding == advice_worst_problem(advice) && finding->kind != KIND_RUNS_FAILED &&
-           finding->kind != KIND_OUTAGE && finding->kind != KIND_DELAY_MISSED &&
-           finding->kind != KIND_P99_MISSED && finding->kind != KIND_UNREAD_TRAFFIC &&
-           finding->kind != KIND_NO_REMEDY;
+    return finding && finding == advice_worst_problem(advice) &&
+           finding->kind != KIND_RUNS_FAILED && finding->kind != KIND_OUTAGE &&
+           finding->kind != KIND_DELAY_MISSED && finding->kind != KIND_P99_MISSED &&
+           finding->kind != KIND_UNREAD_TRAFFIC && finding->kind != KIND_NO_REMEDY;
 }
 
 GPtrArray *advices_new(void)

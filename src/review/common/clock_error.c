@@ -30,7 +30,7 @@ void clock_error_add_assumptions(GPtrArray *assumptions, const Manifest *manifes
               "Pauses come from a model that was checked on a real broker with the clients %s, in "
               "groups of up to %d%s%s.",
               checked, CLOCK_MOST_MEMBERS_CHECKED,
-              client->checked_on_broker ? "" : ", but not with ",
+              client->checked_on_broker ? "" : ", but little or not at all with ",
               client->checked_on_broker ? "" : client->name);
     words_add(assumptions,
               "Two pauses within %.0f%% or %g s of each other count as a tie, since the model can "
@@ -44,11 +44,12 @@ void clock_error_add_finding(GPtrArray *findings, const Client *client)
         return;
     }
     g_autofree char *checked = name_checked_clients();
-    Finding *finding =
-        findings_add(findings, KIND_CLIENT_NOT_CHECKED, FINDING_NOTE,
-                     "The pauses of %s have not been checked on a broker", client->name);
-    say(finding->evidence, "Only %s have been. %s has its own default timeouts here, and %s.",
-        checked, client->name,
+    Finding *finding = findings_add(
+        findings, KIND_CLIENT_NOT_CHECKED, FINDING_NOTE,
+        "The pauses of %s have been checked little or not at all on a broker", client->name);
+    say(finding->evidence,
+        "Only %s have been checked widely. %s has its own default timeouts here, and %s.", checked,
+        client->name,
         client->stepping == STEPS_UNKNOWN ? "otherwise rebalances as the Java client does"
                                           : "rebalances as its source code says");
     say(finding->remedy, "Time one deploy on a test cluster before you rely on these figures.");

@@ -181,6 +181,13 @@ static void add_replay_step(Writer *writer)
     }
 }
 
+/* The events that are one step, which names no member. */
+static const StepKind STEP_OF_NOBODY[EVENT_KIND_COUNT] = {[EVENT_REBALANCE] = STEP_REBALANCE,
+                                                          [EVENT_ADD_PARTITIONS] =
+                                                              STEP_ADD_PARTITIONS,
+                                                          [EVENT_ADD_TOPIC] = STEP_ADD_TOPIC,
+                                                          [EVENT_OUTAGE] = STEP_OUTAGE};
+
 static void write_phase(Writer *writer)
 {
     EventKind kind = writer->manner->kind;
@@ -192,9 +199,6 @@ static void write_phase(Writer *writer)
         break;
     case EVENT_STAGGERED_START:
         add_rolling_steps(writer, STEP_JOIN, 1);
-        break;
-    case EVENT_REBALANCE:
-        add_step(writer, STEP_REBALANCE, 0, 0);
         break;
     case EVENT_JOIN:
         add_workers(writer, count);
@@ -236,17 +240,14 @@ static void write_phase(Writer *writer)
     case EVENT_SURGE_RESTART:
         add_surge_steps(writer, count);
         break;
+    case EVENT_REBALANCE:
     case EVENT_ADD_PARTITIONS:
-        add_step(writer, STEP_ADD_PARTITIONS, 0, 0);
-        break;
     case EVENT_ADD_TOPIC:
-        add_step(writer, STEP_ADD_TOPIC, 0, 0);
+    case EVENT_OUTAGE:
+        add_step(writer, STEP_OF_NOBODY[kind], 0, 0);
         break;
     case EVENT_STALL:
         add_step(writer, STEP_STALL, 0, 1);
-        break;
-    case EVENT_OUTAGE:
-        add_step(writer, STEP_OUTAGE, 0, 0);
         break;
     case EVENT_REPLAY:
         add_replay_step(writer);

@@ -82,7 +82,7 @@ Peaks *peaks_reshaped(const Peaks *peaks, const int32_t *sizes, const bool *even
     }
     Peaks *reshaped = peaks_new(peaks->count, peaks->moments, first, peaks->topics);
     g_autofree double *old = g_new(double, peaks->first[peaks->topics]);
-    g_autofree double *row = g_new(double, first[peaks->topics]);
+    g_autofree double *row = g_new0(double, first[peaks->topics]);
     for (int32_t place = 0; place < peaks->count; place++) {
         for (int32_t t = 0; t < peaks->topics; t++) {
             int32_t size = peaks->first[t + 1] - peaks->first[t];

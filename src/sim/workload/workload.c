@@ -276,7 +276,7 @@ static void attach_peaks(Workload *workload)
 {
     const Scenario *scenario = &workload->scenario;
     Peaks *peaks = scenario->shape->peaks;
-    g_autofree int32_t *sizes = g_new(int32_t, peaks->topics);
+    g_autofree int32_t *sizes = g_new0(int32_t, peaks->topics);
     bool is_resized = false;
     for (int32_t id = 0; id < peaks->topics; id++) {
         sizes[id] = workload_topic(workload, id)->partitions;

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "inspect/group/rates.h"
 #include "inspect/sources/groups.h"
 #include "inspect/sources/live/cluster_groups.h"
 #include "inspect/sources/live/cluster_history.h"

@@ -16,11 +16,11 @@ typedef enum {
     GAUGE_TOPIC_SIZE,
     GAUGE_MEMBERS,
     GAUGE_STATE,
-} Gauge;
+} ScrapedGauge;
 
 static const struct {
     const char *name;
-    Gauge gauge;
+    ScrapedGauge gauge;
 } GAUGES[] = {
     {"kafka_consumergroup_current_offset", GAUGE_COMMITTED},
     {"kafka_consumergroup_lag", GAUGE_LAG},
@@ -43,7 +43,7 @@ struct Scrape {
 };
 
 typedef struct {
-    Gauge gauge;
+    ScrapedGauge gauge;
     GHashTable *labels;
     const char *group; /* These three may be NULL. */
     const char *topic;

@@ -198,7 +198,7 @@ static LineOutcome try_each_form(Scan *scan, Line *line, GError **error)
 {
     static const struct {
         LineOutcome (*read)(PasteReader *reader, GError **error);
-        LineKind kind;
+        PastedKind kind;
     } READERS[] = {
         {read_metric, KIND_ROW},        {read_table_row, KIND_ROW},
         {read_notice, KIND_NOISE},      {read_topic_line, KIND_ROW},

@@ -16,7 +16,7 @@ typedef enum {
     KIND_ROW,
     KIND_NOISE,
     KIND_BOUNDARY, /* A command, a code fence or a summary, which ends the rows above it. */
-} LineKind;
+} PastedKind;
 
 /* A line that is not blank. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     int number;
     bool padded;
     bool stamped; /* Its prefix held a time of day. */
-    LineKind kind;
+    PastedKind kind;
     const char *header; /* The text of the header that it is under, or NULL. */
 } Line;
 
