@@ -30,6 +30,9 @@ static void names_the_cause_in_each_programs_log(G_GNUC_UNUSED void **state)
     BROKER(time, "Member " id " in group g has failed, removing it from the group.")
 #define JAVA(pod, time, text)                                                                      \
     pod "  | 14:" time ".000 INFO [Consumer clientId=c, groupId=g] " text "\n"
+#define LEAVES(time, id)                                                                           \
+    BROKER(time, "Preparing to rebalance group g in state PreparingRebalance with old generation " \
+                 "6 (reason: Removing member " id " on LeaveGroup; client reason: not provided)")
 #define SILENCE                                                                                    \
     "Group coordinator b:9092 is unavailable or invalid due to cause: session timed out without "  \
     "receiving a heartbeat response."
@@ -49,6 +52,9 @@ static void tells_the_reasons_apart(G_GNUC_UNUSED void **state)
         {BROKER("00:00", "[Group g] Member m has left group through explicit `LeaveGroup` request; client reason: consumer poll timeout has expired."), "poll-timeout", "{}"},
         {BROKER("00:00", "Static member with groupInstanceId=pod and unknown member id joins group g in Stable state. Replacing previously mapped member x")
          BROKER("00:01", "Request memberId=x for static member with groupInstanceId=pod is fenced by existing memberId=y"), "duplicate-instance", "{}"},
+        {ADDS("00:00", "a") STABLE("00:03", "4") LEAVES("05:00", "a") ADDS("06:00", "b") LEAVES("11:00", "b") ADDS("12:00", "c") LEAVES("17:00", "c"), "rebalancing", "{'missing': 'pod-logs'}"},
+        {"CommitFailedException: Commit cannot be completed since the group has already rebalanced\n", "poll-timeout", "{}"},
+        {"\tmax.poll.interval.ms = 9000\n" JAVA("a", "00:00", JOINED) JAVA("a", "00:30", "consumer poll timeout has expired."), "poll-timeout", "{'limit_s': 9.0}"},
         /* A coordinator that moves, and harms nobody. */
         {STABLE("00:00", "3") BROKER("09:00", "[GroupId=g] Unloading group metadata for generation 7."), "healthy", "{}"},
         {JAVA("a", "00:00", JOINED) JAVA("b", "00:00", JOINED) JAVA("a", "05:00", SILENCE) JAVA("b", "05:02", SILENCE), "coordinator-trouble", "{'times': 1.0}"},
@@ -63,6 +69,15 @@ static void tells_the_reasons_apart(G_GNUC_UNUSED void **state)
         g_autoptr(json_t) group = inspect_group(CASES[c][0], "-");
         assert_cause(group, CASES[c][1], CASES[c][2]);
     }
+}
+
+static void a_kip_848_log_gives_a_kip_848_config(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Finished) run = run_tool(
+        BROKER("00:00",
+               "[GroupId g] Computed a new target assignment for epoch 5 with 'uniform' assignor"),
+        "inspect - --write-config -");
+    assert_contains(run->out, "assignors: uniform");
 }
 
 static void one_groups_lines_stay_its_own(G_GNUC_UNUSED void **state)
@@ -103,9 +118,11 @@ static void a_large_log_gives_the_same_as_its_few_lines(G_GNUC_UNUSED void **sta
     for (int i = 0; i < EVICTIONS_IN_LOG; i++) {
         g_string_append_printf(text, "2026-03-09 14:00:00 INFO \xff%*s\r\n",
                                i % 2000 == 7 ? 300000 : i % 331, "");
-        g_string_append(
-            text, BROKER("00:00", "[Group g] Member m has left group through explicit `LeaveGroup` "
-                                  "request; client reason: consumer poll timeout has expired."));
+        g_string_append_printf(
+            text,
+            BROKER("00:00", "[Group g] Member m%d has left group through explicit `LeaveGroup` "
+                            "request; client reason: consumer poll timeout has expired."),
+            i);
     }
     write_text("large.txt", text->str);
     g_autoptr(json_t) group = inspect_group(NULL, "large.txt");
@@ -143,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_the_cause_in_each_programs_log),
         cmocka_unit_test(tells_the_reasons_apart),
+        cmocka_unit_test(a_kip_848_log_gives_a_kip_848_config),
         cmocka_unit_test(one_groups_lines_stay_its_own),
         cmocka_unit_test(reads_times_as_programs_write_them),
         scratch_test(a_large_log_gives_the_same_as_its_few_lines),

@@ -2,6 +2,7 @@
  * tables are invented. */
 #include "inspect/diagnose/diagnose.h"
 #include "inspect/diagnosing.h"
+#include "inspect/group/history.h"
 #include "inspect/sources/groups.h"
 
 #define AWKWARD(name) "'" SOURCE_DIR "/tests/inspect/awkward/" name "' "
@@ -235,6 +236,15 @@ static void plans_for_the_peak_of_the_history(G_GNUC_UNUSED void **state)
     assert_contains(printed->out, "t: [40]");
 }
 
+static void a_wrong_timestamp_makes_no_peak(G_GNUC_UNUSED void **state)
+{
+    double hidden[] = {2, 2, 2, 0, 0, 0, 8, 2};
+    assert_true(history_spread_spikes(hidden, G_N_ELEMENTS(hidden)));
+    assert_true(hidden[3] == 2 && hidden[6] == 2);
+    double batches[] = {0, 0, 9, 0, 0, 0, 9, 0};
+    assert_false(history_spread_spikes(batches, G_N_ELEMENTS(batches)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +253,7 @@ int main(void)
         cmocka_unit_test(watches_until_the_cause_is_plain),
         cmocka_unit_test(gives_the_time_before_retention_bites),
         cmocka_unit_test(a_check_that_could_not_see_fails),
+        cmocka_unit_test(a_wrong_timestamp_makes_no_peak),
         scratch_test(plans_for_the_peak_of_the_history),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,13 +4,12 @@
 
 #include "inspect/diagnose/cause_rules.h"
 #include "inspect/diagnose/rebalance_causes.h"
-#include "inspect/logs/log_story.h"
+#include "inspect/logs/departures.h"
 #include "io/words.h"
 #include "sim/workload/settings.h"
 
 enum {
     LONG_REBALANCE_S = 20,
-    SUCCESSOR_S = 120, /* A deploy starts a new pod this soon before it stops an old one. */
     MANY_REBALANCES = 3,
     MOST_QUOTED = 4,
 };
@@ -23,6 +22,7 @@ typedef struct {
     json_t *facts;
     unsigned quoted; /* The set of Saids whose lines show it. */
     int count;
+    bool is_harmless;
 } LogCase;
 
 static Amount times(int count)
@@ -70,7 +70,8 @@ static bool shows_poll_timeout(LogCase *found)
         const LogEvent *event = story_event(story, i);
         if (event->phrase->said == SAID_POLL_TIMEOUT && event->phrase->client) {
             const LogEvent *before = story_own_line(story, i, -1, SAID(JOINED));
-            const LogEvent *after = story_own_line(story, i, 1, SAID(REJOINING) | SAID(JOINED));
+            const LogEvent *after =
+                story_own_line(story, i, 1, SAID(REJOINING) | SAID(RECONCILING) | SAID(JOINED));
             limit = before && event->time > before->time + 1
                         ? fmin(limit, round(event->time - before->time))
                         : limit;
@@ -146,6 +147,14 @@ static bool shows_coordinator_trouble(LogCase *found)
     found->quoted = saids | SAID(MOVED);
     say(found->evidence, "That happened %s", times(found->count).text);
     say(found->evidence, most > 1 ? ", to %d pods at once." : ".", most);
+    found->is_harmless =
+        found->count < MANY_REBALANCES && evictions + story->counts[SAID_UNKNOWN_MEMBER] == 0 &&
+        (story->rebalances->len == 0
+             ? story->counts[SAID_NO_COORDINATOR] < MANY_REBALANCES * story->pods &&
+                   g_strcmp0(story->client, "librdkafka") != 0
+             : story_rebalance(story, story->rebalances->len - 1)->end < latest - AT_ONCE_S);
+    say(found->evidence, "%s",
+        found->is_harmless ? " No rebalance followed, as in a broker's orderly restart." : "");
     /* One move of the coordinator does not explain a run of evictions. */
     return found->count > 0 &&
            evictions <= 3 * found->count * MAX(story->most_members, story->pods) &&
@@ -252,63 +261,6 @@ static bool shows_session_expired(LogCase *found)
     return shows;
 }
 
-/* How the members that the broker saw go without a word had come. */
-typedef struct {
-    int count;
-    int newest;    /* Nobody had joined since it did, but its successor. */
-    int replaced;  /* It was there from the start, and a new member had just come. */
-    int newcomers; /* It had joined after another had gone. */
-    double life_s; /* The mean stay of the newest. */
-} Departures;
-
-static Departures count_departures(const LogStory *story, Said said)
-{
-    Departures seen = {0};
-    const LogEvent *joins[2] = {NULL, NULL}; /* The last two, of different members. */
-    double first_gone = INFINITY;
-    /* That the whole group was stopped in the end says nothing of what came before. */
-    const LoggedRebalance *last =
-        story->rebalances->len > 0 ? story_rebalance(story, story->rebalances->len - 1) : NULL;
-    double end = last && last->members == 0 ? last->start - AT_ONCE_S : INFINITY;
-    for (guint i = 0; i < story->events->len && story_event(story, i)->time < end; i++) {
-        const LogEvent *event = story_event(story, i);
-        if (is_one_of(event, SAID(ADDED) | SAID(PREPARING)) && event->member &&
-            (!joins[0] || joins[0]->member != event->member)) {
-            joins[1] = joins[0];
-            joins[0] = event;
-        }
-        if (event->phrase->said != said) {
-            continue;
-        }
-        const LogEvent *joined = story_own_line(story, i, -1, SAID(ADDED) | SAID(PREPARING));
-        bool is_newest = joined && joins[0] &&
-                         (joined->member == joins[0]->member ||
-                          (joins[1] && joined->member == joins[1]->member &&
-                           joined->time > first_gone - SUCCESSOR_S && seen.count > 0));
-        bool is_newcomer = joined && joined->time > first_gone - AT_ONCE_S;
-        seen.count++;
-        seen.newest += is_newest;
-        seen.life_s += is_newest ? event->time - joined->time : 0;
-        seen.newcomers += is_newcomer;
-        seen.replaced += !is_newcomer && joins[0] &&
-                         (!joined || joins[0]->time > joined->time + AT_ONCE_S / 2.0) &&
-                         event->time - joins[0]->time < SUCCESSOR_S;
-        first_gone = fmin(first_gone, event->time);
-    }
-    seen.life_s /= MAX(1, seen.newest);
-    return seen;
-}
-
-static bool was_ever_empty(const LogStory *story)
-{
-    bool was = false;
-    for (guint r = 0; r < story->rebalances->len; r++) {
-        was |= story_rebalance(story, r)->members == 0;
-    }
-    return was;
-}
-
-/* A job that a schedule starts also comes and goes, but it closes in good order, and is alone. */
 static bool shows_crash_loop(LogCase *found)
 {
     const LogStory *story = found->story;
@@ -320,10 +272,7 @@ static bool shows_crash_loop(LogCase *found)
                 : NULL;
         restarts += before && before->phrase->said == SAID_JOINED;
     }
-    Departures dead = count_departures(story, SAID_EXPIRED);
-    Departures gone =
-        was_ever_empty(story) ? (Departures){0} : count_departures(story, SAID_EXITED);
-    Departures seen = dead.newest >= gone.newest ? dead : gone;
+    Departures seen = count_departures(story, SAID_EXPIRED);
     bool may_be_alive =
         story->pods == 0 && story->member && g_str_has_prefix(story->member, "kafkajs");
     if (seen.newcomers >= 1 && seen.newest >= 2 && 4 * seen.newest >= 3 * (seen.count - 1) &&
@@ -333,7 +282,7 @@ static bool shows_crash_loop(LogCase *found)
             "%s, a member joined and was gone about %s s later, while the others stayed.",
             times(seen.newest).text, amount_plain(round(seen.life_s)).text);
         set_seconds(found, "life_s", seen.life_s);
-        found->quoted = SAID(EXPIRED) | SAID(EXITED);
+        found->quoted = SAID(EXPIRED);
         return true;
     }
     found->count = restarts;
@@ -341,27 +290,6 @@ static bool shows_crash_loop(LogCase *found)
     say(found->evidence, "%s, a consumer started again without having closed.",
         times(restarts).text);
     return restarts >= MAX(2, story->pods);
-}
-
-/* Without the broker: pods whose logs end in mid-work, while the group goes on with new ones. */
-static int count_vanished(const LogStory *story)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    double last_start = story->rebalances->len > 0
-                            ? story_rebalance(story, story->rebalances->len - 1)->start
-                            : -INFINITY;
-    int vanished = 0;
-    int started = 0;
-    for (guint i = story->events->len; i-- > 0;) {
-        const LogEvent *event = story_event(story, i);
-        bool is_last = event->phrase->client && !is_one_of(event, SAID(GROUP_NAME)) &&
-                       g_hash_table_add(seen, (gpointer)event->pod);
-        vanished +=
-            is_last && event->time < last_start && is_one_of(event, SAID(JOINED) | SAID(BYSTANDER));
-        started += event->phrase->said == SAID_STARTED && story->rebalances->len > 0 &&
-                   event->time > story_rebalance(story, 0)->end;
-    }
-    return MIN(vanished, started);
 }
 
 static bool shows_killed_in_deploy(LogCase *found)
@@ -377,18 +305,32 @@ static bool shows_killed_in_deploy(LogCase *found)
     return found->count >= 2;
 }
 
+/* The Java client says so when it was put out of the group in mid-batch, for which a poll timeout
+ * is the usual reason. */
+static bool shows_refused_commits(LogCase *found)
+{
+    set_seconds(found, "limit_s",
+                story_setting(found->story, SAID_POLL_SETTING, found->defaults->max_poll_interval));
+    return count_evictions(found, SAID(COMMIT_REFUSED));
+}
+
 static const struct {
     FindingId kind;
     bool (*shows)(LogCase *found);
 } LOG_RULES[] = {
-    {KIND_DUPLICATE_INSTANCE, shows_duplicate_instance},   {KIND_POLL_TIMEOUT, shows_poll_timeout},
-    {KIND_COORDINATOR_TROUBLE, shows_coordinator_trouble}, {KIND_HELD_UP, shows_held_up},
-    {KIND_SESSION_EXPIRED, shows_session_expired},         {KIND_CRASH_LOOP, shows_crash_loop},
+    {KIND_DUPLICATE_INSTANCE, shows_duplicate_instance},
+    {KIND_POLL_TIMEOUT, shows_poll_timeout},
+    {KIND_COORDINATOR_TROUBLE, shows_coordinator_trouble},
+    {KIND_HELD_UP, shows_held_up},
+    {KIND_SESSION_EXPIRED, shows_session_expired},
+    {KIND_CRASH_LOOP, shows_crash_loop},
     {KIND_KILLED_IN_DEPLOY, shows_killed_in_deploy},
+    {KIND_POLL_TIMEOUT, shows_refused_commits},
 };
 
-static void add_lines_and_time(const LogStory *story, unsigned quoted, Finding *cause)
+static void add_lines_and_time(const Examination *exam, unsigned quoted, Finding *cause)
 {
+    const LogStory *story = exam->group->log;
     json_t *lines = json_array();
     for (guint i = 0; i < story->events->len && json_array_size(lines) < MOST_QUOTED; i++) {
         const LogEvent *event = story_event(story, i);
@@ -408,6 +350,20 @@ static void add_lines_and_time(const LogStory *story, unsigned quoted, Finding *
         say(cause->evidence, story->rebalancing_s > 0 ? " in %s, which took %s in all." : ".",
             amount_duration(story->seconds).text, amount_duration(story->rebalancing_s).text);
     }
+    if (!exam->group->name && story->events->len > 0) {
+        say(cause->evidence,
+            " These lines name no group; --group NAME joins them to a broker's log.");
+    }
+}
+
+/* Members that leave and are soon replaced: no deploy does that more than once to each. A job that
+ * a schedule starts does, but it is alone. */
+static int count_restless(const LogStory *story)
+{
+    bool is_job = was_ever_empty(story) && story->most_members < 2;
+    return is_job ? 0
+                  : count_departures(story, SAID_LEFT).brief +
+                        count_departures(story, SAID_EXITED).brief;
 }
 
 /* Rebalances beyond those that members' starting and closing account for. */
@@ -419,39 +375,75 @@ static int count_unexplained(const LogStory *story)
                        counts[SAID_BYSTANDER] > 0);
         return seen - 2 * (counts[SAID_STARTED] + counts[SAID_CLOSED]);
     }
-    /* librdkafka gives no reason when it leaves for a poll timeout, and then comes back. */
-    Departures left = count_departures(story, SAID_LEFT);
     int joins = 0; /* An excerpt may have only the lines that give a rebalance's reason. */
     for (guint i = 0; i < story->events->len; i++) {
         joins +=
             story_event(story, i)->phrase->said == SAID_PREPARING && story_event(story, i)->member;
     }
-    int changes = MAX(joins, counts[SAID_ADDED]) + counts[SAID_LEFT] + counts[SAID_EXITED];
-    return counts[SAID_EXPIRED] +
-           (was_ever_empty(story) && story->most_members < 2 ? 0 : 2 * left.newcomers) +
-           MAX(0, (int)story->rebalances->len - 3 * changes - 1);
+    int changes = MAX(joins, counts[SAID_ADDED]) + counts[SAID_LEFT] + counts[SAID_EXITED] +
+                  counts[SAID_EXPIRED];
+    return (int)story->rebalances->len - 3 * changes - 1;
 }
 
-static void add_unsettled(const Examination *exam, const LogStory *story)
+/* What logs can show short of a cause. */
+typedef struct {
+    int count; /* How often they show it. */
+    int many;  /* From this count on it is a problem. */
+    unsigned quoted;
+    const char *missing;
+    const char *title;
+    const char *remedy;
+} Symptom;
+
+static bool add_symptom(const Examination *exam, const LogStory *story)
 {
-    int unexplained = count_unexplained(story);
+    const int *counts = story->counts;
+    const Symptom symptoms[] = {
+        {counts[SAID_JOIN_REFUSED], 1, SAID(JOIN_REFUSED), NULL,
+         "A consumer cannot join, since it shares no assignor with the group",
+         "Give all members one assignor in common, and check that no other kind of application "
+         "uses this group.id."},
+        {counts[SAID_EXPIRED], 2, SAID(EXPIRED), "pod-logs",
+         "Members go silent, but these logs do not show why",
+         "Add the logs of those pods, with kubectl logs --previous for one that restarted. They "
+         "tell a crash from a timeout."},
+        {count_restless(story), 2, SAID(LEFT) | SAID(EXITED), "pod-logs",
+         "Members keep leaving soon after they have joined",
+         "Add the logs of those pods. librdkafka gives a broker no reason when it leaves for a "
+         "poll timeout. An autoscaler that swings looks the same, as does code that makes a "
+         "consumer for each request."},
+        {story->has_broker ? count_unexplained(story) : 0, MANY_REBALANCES, SAID(PREPARING), NULL,
+         "The group rebalances though no member comes or goes",
+         "The quoted lines name the member that asks for it. \"Updating metadata\" means that its "
+         "subscription or its topics change, as when topics that match a pattern come and go. "
+         "\"Re-joining\" means that it subscribes again, or forces a rebalance."},
+        {story->has_broker ? 0 : count_unexplained(story), MANY_REBALANCES, SAID(BYSTANDER),
+         "broker-log", "The group rebalances, and these logs do not show who began it",
+         "Add the log of the broker that coordinates the group, which gives the reason for each "
+         "rebalance, or the logs of all its pods. \"The group is rebalancing\" comes only from "
+         "bystanders."},
+    };
+    const Symptom *worst = NULL;
+    for (const Symptom *symptom = symptoms; symptom < symptoms + G_N_ELEMENTS(symptoms);
+         symptom++) {
+        bool is_worse = !worst || (symptom->count >= symptom->many && worst->count < worst->many);
+        worst = symptom->count > 0 && is_worse ? symptom : worst;
+    }
+    if (worst) {
+        Finding *cause = cause_add(exam, KIND_REBALANCING, "%s", worst->title);
+        cause->level = worst->count >= worst->many ? FINDING_PROBLEM : FINDING_NOTE;
+        finding_set_name(cause, "missing", worst->missing);
+        say(cause->evidence, "That happened %s.", times(worst->count).text);
+        say(cause->remedy, "%s", worst->remedy);
+        add_lines_and_time(exam, worst->quoted, cause);
+    }
+    return worst;
+}
+
+static void add_calm(const Examination *exam, const LogStory *story)
+{
     Finding *cause = NULL;
-    if (unexplained > 0) {
-        cause = cause_add(exam, KIND_REBALANCING, "The group rebalances, and %s",
-                          story->counts[SAID_EXPIRED] > 0
-                              ? "members go silent, but the logs do not show why"
-                              : "these logs do not show who began it");
-        cause->level = unexplained >= MANY_REBALANCES - (story->counts[SAID_EXPIRED] > 0)
-                           ? FINDING_PROBLEM
-                           : FINDING_NOTE;
-        finding_set_name(cause, "missing", story->has_broker ? "pod-logs" : "broker-log");
-        say(cause->remedy, "%s",
-            story->has_broker ? "Add the logs of the pods that left, with kubectl logs --previous "
-                                "for one that restarted. They tell a crash from a timeout."
-                              : "Add the log of the broker that coordinates the group, which gives "
-                                "the reason for each rebalance, or the logs of all its pods. \"The "
-                                "group is rebalancing\" comes only from bystanders.");
-    } else if (story->rebalances->len > 0) {
+    if (story->rebalances->len > 0) {
         cause = cause_add(exam, KIND_HEALTHY,
                           "Its rebalances are those of members that start and stop in good order");
         cause->level = FINDING_FINE;
@@ -467,11 +459,7 @@ static void add_unsettled(const Examination *exam, const LogStory *story)
             "If the group did rebalance, give the log of its coordinator, or have the client log "
             "at INFO. For lag, run inspect --bootstrap-server HOST:PORT.");
     }
-    add_lines_and_time(story,
-                       unexplained > 0 ? SAID(EXPIRED) | SAID(LEFT) |
-                                             (story->has_broker ? SAID(PREPARING) : SAID(BYSTANDER))
-                                       : 0,
-                       cause);
+    add_lines_and_time(exam, 0, cause);
 }
 
 bool rule_logged(const Examination *exam)
@@ -481,18 +469,19 @@ bool rule_logged(const Examination *exam)
     for (size_t i = 0; story && i < G_N_ELEMENTS(LOG_RULES); i++) {
         g_autoptr(GString) evidence = g_string_new(NULL);
         json_auto_t *facts = json_object();
-        LogCase found = {story, &defaults, evidence, facts, 0, 0};
+        LogCase found = {story, &defaults, evidence, facts, 0, 0, false};
         if (LOG_RULES[i].shows(&found)) {
             Finding *cause = add_rebalance_cause(exam, LOG_RULES[i].kind);
+            cause->level = found.is_harmless ? FINDING_NOTE : FINDING_PROBLEM;
             g_string_assign(cause->evidence, evidence->str);
             json_object_update(cause->facts, facts);
             finding_set_figure(cause, "times", found.count);
-            add_lines_and_time(story, found.quoted, cause);
+            add_lines_and_time(exam, found.quoted, cause);
             return true;
         }
     }
-    if (real_group_is_only_logged(exam->group)) {
-        add_unsettled(exam, story);
+    if (real_group_is_only_logged(exam->group) && !add_symptom(exam, story)) {
+        add_calm(exam, story);
     }
     return real_group_is_only_logged(exam->group);
 }

@@ -144,25 +144,44 @@ static void find_throughput(Diagnosis *diagnosis)
     }
 }
 
-static void say_limits_of_history(const RealGroup *group, HistoryRange range, GString *text)
+static void say_of_topics(const GPtrArray *topics, const char *before, const char *after,
+                          GString *text)
 {
-    if (range.cut_by) {
-        say(text, " Retention on %s has deleted what came before.", range.cut_by->name);
-    } else if (range.first > 0 && history_is_usable(group, range)) {
-        say(text, " No record is older.");
+    if (topics->len > 0) {
+        say(text, " %s ", before);
+        words_append(text, topics);
+        say(text, " %s", after);
     }
-    g_autoptr(GPtrArray) odd = g_ptr_array_new();
-    for (int32_t t = 0; t < group->topic_count; t++) {
-        if (group->topics[t].has_odd_timestamps) {
-            g_ptr_array_add(odd, (gpointer)group->topics[t].name);
+}
+
+static void say_limits_of_history(const RealGroup *group, GString *text)
+{
+    g_autoptr(GPtrArray) cut = words_new();
+    g_autoptr(GPtrArray) odd = words_new();
+    g_autoptr(GPtrArray) spread = words_new();
+    for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
+         topic++) {
+        int32_t first = history_first_step(group, topic);
+        if (topic->has_odd_timestamps) {
+            words_add(odd, "%s", topic->name);
+        } else if (topic->consumed && first > 0) {
+            words_add(cut, "%s (%s)", topic->name,
+                      amount_duration((group->history.steps - first) * group->history.step_s).text);
+        }
+        if (topic->has_spread_spike) {
+            words_add(spread, "%s", topic->name);
         }
     }
-    if (odd->len > 0) {
-        say(text, " The records of ");
-        words_append(text, odd);
-        say(text, " are not stamped with the time at which they were written, so today's rates "
-                  "stand in for them.");
-    }
+    say_of_topics(cut, "Retention, or the topic's age, cuts short the history of",
+                  "and today's rates stand in for the rest.", text);
+    say_of_topics(odd, "The records of",
+                  "are not stamped with the time at which they were written, so today's rates "
+                  "stand in for them.",
+                  text);
+    say_of_topics(spread, "A silence on",
+                  "ended in a spike of just the records that were missed. A wrong timestamp does "
+                  "that, so they were spread back over the silence.",
+                  text);
 }
 
 static void find_past_peak(Diagnosis *diagnosis)
@@ -189,7 +208,7 @@ static void find_past_peak(Diagnosis *diagnosis)
         say(finding->evidence, "Too few of its records are kept with a usable time.");
         say(finding->remedy, "Inspect it at its peak, or take the traffic from your monitoring.");
     }
-    say_limits_of_history(group, range, finding->evidence);
+    say_limits_of_history(group, finding->evidence);
 }
 
 void find_offsets(Diagnosis *diagnosis)

@@ -157,7 +157,7 @@ static Traffic peak_traffic(const RealGroup *group, const RealTopic *topic, Hist
     GArray *rates = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(double)), topic->size);
     for (int32_t p = 0; p < topic->size; p++) {
         double *most = &g_array_index(rates, double, p);
-        for (int32_t step = range.first; step < group->history.steps; step++) {
+        for (int32_t step = range.first; step < range.end; step++) {
             *most = fmax(*most, round_rate(history_rate(group, topic, p, step)));
         }
     }

@@ -10,9 +10,8 @@ static const struct {
      "max.poll.interval.ms above the slowest batch. A longer session or more members will not "
      "help."},
     {KIND_SESSION_EXPIRED, "Members are evicted because their heartbeats stop for a whole session",
-     "Find what silences the pod: a long pause for GC, throttled CPU or, in KafkaJS, a handler "
-     "that runs long without calling heartbeat(). Mend that, or set the session timeout above the "
-     "longest silence."},
+     "Find what silences the pod, such as a long pause for GC, throttled CPU or a bad link. Mend "
+     "that, or set the session timeout above the longest silence."},
     {KIND_CRASH_LOOP, "A pod dies soon after it joins, again and again",
      "Find why it dies, with kubectl describe pod and kubectl logs --previous: an OOM kill and a "
      "failing liveness probe are usual. No consumer setting mends that."},
@@ -39,5 +38,11 @@ Finding *add_rebalance_cause(const Examination *exam, FindingId kind)
     }
     Finding *cause = cause_add(exam, kind, "%s", REBALANCE_CAUSES[row].title);
     g_string_assign(cause->remedy, REBALANCE_CAUSES[row].remedy);
+    if (kind == KIND_SESSION_EXPIRED &&
+        deployment_client(&exam->diagnosis->deployment)->stepping == STEPS_AS_KAFKAJS) {
+        g_string_assign(cause->remedy,
+                        "KafkaJS sends no heartbeat while a handler runs. Call heartbeat() within "
+                        "a long one, or set sessionTimeout above the longest.");
+    }
     return cause;
 }

@@ -2,11 +2,16 @@
 
 #include <math.h>
 
+enum {
+    STEADY_STEPS = 3,
+    LIKE_TRAFFIC = 3,
+};
+
 static double stored_rate(const RealGroup *group, const RealTopic *topic, int32_t partition,
                           int32_t step)
 {
     size_t index = (size_t)partition * (size_t)group->history.steps + (size_t)step;
-    return topic->history && index < topic->history->len
+    return topic->history && step < group->history.steps && index < topic->history->len
                ? g_array_index(topic->history, double, index)
                : NAN;
 }
@@ -19,47 +24,63 @@ double history_rate(const RealGroup *group, const RealTopic *topic, int32_t part
     return !isnan(rate) ? rate : row && row->number == partition ? fmax(0, row->produced) : 0;
 }
 
-/* A partition of which nothing at all is kept has had no records since, and cuts nothing short. */
-static int32_t first_known_step(const RealGroup *group, const RealTopic *topic)
+int32_t history_first_step(const RealGroup *group, const RealTopic *topic)
 {
-    int32_t first = 0;
-    for (int32_t p = 0; topic->history && p < topic->size; p++) {
-        int32_t step = 0;
-        while (step < group->history.steps && isnan(stored_rate(group, topic, p, step))) {
-            step++;
+    for (int32_t step = 0; topic->history && step < group->history.steps; step++) {
+        for (int32_t p = 0; p < topic->size; p++) {
+            if (stored_rate(group, topic, p, step) > 0) {
+                return step;
+            }
         }
-        first = step < group->history.steps ? MAX(first, step) : first;
     }
-    return first;
+    return group->history.steps;
 }
 
-/* NaN unless some of it is from the history. */
+bool history_spread_spikes(double *rates, int32_t steps)
+{
+    bool any = false;
+    for (int32_t step = STEADY_STEPS, silent = 0; step + 1 < steps;
+         silent = rates[step++] == 0 ? silent + 1 : 0) {
+        int32_t began = step - silent;
+        double usual = INFINITY;
+        for (int32_t before = began - STEADY_STEPS; silent > 1 && before < began; before++) {
+            usual = fmin(usual, fmax(0, rates[before]));
+        }
+        double spread = rates[step] / (silent + 1);
+        if (usual > 0 && spread > usual / LIKE_TRAFFIC &&
+            spread < LIKE_TRAFFIC * fmax(rates[began - 1], rates[step + 1]) &&
+            rates[step + 1] < rates[step] / 2) {
+            for (int32_t i = began; i <= step; i++) {
+                rates[i] = spread;
+            }
+            any = true;
+        }
+    }
+    return any;
+}
+
 static double total_rate(const RealGroup *group, int32_t step)
 {
     double total = 0;
-    double stored = 0;
     for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
          topic++) {
         for (int32_t p = 0; topic->consumed && p < topic->size; p++) {
             total += history_rate(group, topic, p, step);
-            stored += fmax(0, stored_rate(group, topic, p, step));
         }
     }
-    return stored > 0 ? total : NAN;
+    return total;
 }
 
 HistoryRange history_range(const RealGroup *group)
 {
-    HistoryRange range = {0};
+    HistoryRange range = {group->history.steps,
+                          .end = group->history.steps + (group->produced > 0)};
     for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
          topic++) {
-        int32_t first = topic->consumed ? first_known_step(group, topic) : 0;
-        range = first > range.first ? (HistoryRange){first, .cut_by = topic} : range;
+        range.first =
+            topic->consumed ? MIN(range.first, history_first_step(group, topic)) : range.first;
     }
-    while (range.first < group->history.steps && isnan(total_rate(group, range.first))) {
-        range.first++;
-    }
-    for (int32_t step = range.first; step < group->history.steps; step++) {
+    for (int32_t step = range.first; step < range.end; step++) {
         double rate = total_rate(group, step);
         range.peak = rate > range.peak_rate ? step : range.peak;
         range.peak_rate = fmax(range.peak_rate, rate);

@@ -103,7 +103,8 @@ typedef struct {
     double retention_s; /* 0 if it is not known, and negative if records are kept for ever. */
     bool is_compacted;
     bool has_odd_timestamps;
-    GArray *history; /* Rates by partition, and then by step; NULL if it has none. */
+    bool has_spread_spike; /* See history_spread_spikes(). */
+    GArray *history;       /* Rates by partition, and then by step; NULL if it has none. */
 } RealTopic;
 
 /* The steps of the topics' histories. */

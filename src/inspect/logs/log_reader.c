@@ -18,6 +18,7 @@ enum {
     MOST_QUOTES = 20000,
     QUOTED_BYTES = 420,
     SAMPLED_LINES = 50,
+    LINES_APART = 16,
 };
 
 static void free_facts(gpointer data)
@@ -147,13 +148,32 @@ static void name_group(LogScan *scan, LogEvent *event, const GMatchInfo *match, 
     }
 }
 
-/* java.util.logging writes a line's time on the line before. */
-static void add_event(LogScan *scan, const char *line, const char *line_before)
+/* A broker may tell of one departure in two lines, of which only one has the member's own reason.
+ */
+static bool repeats_departure(const Logs *logs, const LogEvent *event)
+{
+    unsigned departures = SAID(LEFT) | SAID(EXITED) | SAID(EXPIRED) | SAID(POLL_TIMEOUT);
+    for (guint i = logs->events->len; !event->phrase->client && is_one_of(event, departures) &&
+                                      i-- > 0 && logs->events->len - i < LINES_APART;) {
+        LogEvent *earlier = &g_array_index(logs->events, LogEvent, i);
+        if (earlier->member == event->member && is_one_of(earlier, departures) &&
+            fabs(earlier->time - event->time) < 2) {
+            *earlier = earlier->phrase->said == SAID_LEFT ? *event : *earlier;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns the line's phrase that comes after `after`, if it has one. java.util.logging writes a
+ * line's time on the line before. */
+static const Phrase *add_event(LogScan *scan, const char *line, const char *line_before,
+                               const Phrase *after)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    LogEvent event = {.phrase = phrase_of_line(line, &match)};
-    if (!event.phrase) {
-        return;
+    LogEvent event = {.phrase = phrase_of_line(line, after, &match)};
+    if (!event.phrase || (after && event.phrase->client)) {
+        return NULL;
     }
     double time = log_line_time(line, scan->time);
     time = isnan(time) ? log_line_time(line_before, scan->time) : time;
@@ -163,7 +183,7 @@ static void add_event(LogScan *scan, const char *line, const char *line_before)
     event.pod = pod ? keep(scan->logs, pod) : scan->file;
     name_group(scan, &event, match, line);
     if (!event.group && !event.phrase->client) {
-        return;
+        return NULL;
     }
     g_autofree char *id = event.phrase->client ? log_line_client(line) : match_named(match, "m");
     event.member =
@@ -178,7 +198,8 @@ static void add_event(LogScan *scan, const char *line, const char *line_before)
         scan->logs->quotes->len < MOST_QUOTES) {
         event.quote = add_quote(scan, line);
     }
-    g_array_append_val(scan->logs->events, event);
+    g_array_append_vals(scan->logs->events, &event, !repeats_departure(scan->logs, &event));
+    return event.phrase;
 }
 
 static int64_t count_lines(const char *from, const char *to)
@@ -210,18 +231,24 @@ static void scan_lines(LogScan *scan, const char *bytes, const char *from, const
         g_autofree char *line = plain_line(start, found + MIN(stop - found, MOST_LINE_BYTES));
         const char *before = start > bytes ? start_of_line(bytes, start - 1) : start;
         g_autofree char *line_before = g_strndup(before, (size_t)(start - before));
-        add_event(scan, line, line_before);
+        const Phrase *phrase = add_event(scan, line, line_before, NULL);
+        if (phrase && phrase->said == SAID_PREPARING) {
+            add_event(scan, line, line_before, phrase);
+        }
         from = stop;
     }
     scan->line += count_lines(from, end);
 }
 
-/* Lines that come before a pod first names its group are of that group. */
+/* Lines that come before a pod first names its group are of that group, and likewise for the time.
+ */
 static void name_earlier_events(const LogScan *scan, guint first)
 {
     g_hash_table_remove_all(scan->group_of);
     for (guint i = scan->logs->events->len; i-- > first;) {
         LogEvent *event = &g_array_index(scan->logs->events, LogEvent, i);
+        event->time =
+            event->time == 0 && i + 1 < scan->logs->events->len ? event[1].time : event->time;
         if (event->group) {
             g_hash_table_insert(scan->group_of, (gpointer)event->pod, (gpointer)event->group);
         } else if (event->phrase->client) {

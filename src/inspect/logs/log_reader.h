@@ -24,6 +24,17 @@ typedef struct {
     float number;    /* The phrase's count or milliseconds, or NaN. */
 } LogEvent;
 
+/* Sets of Saids. In an eviction a member loses its place against its will. */
+#define SAID(kind) (1U << SAID_##kind)
+#define EVICTIONS                                                                                  \
+    (SAID(EXPIRED) | SAID(DROPPED) | SAID(POLL_TIMEOUT) | SAID(FENCED) | SAID(NO_HEARTBEAT) |      \
+     SAID(UNKNOWN_MEMBER))
+
+static inline bool is_one_of(const LogEvent *event, unsigned saids)
+{
+    return saids & 1U << event->phrase->said;
+}
+
 typedef struct {
     GArray *events;    /* In the order read. */
     GHashTable *facts; /* From a group's name, or else a pod's, to its LogFacts. */

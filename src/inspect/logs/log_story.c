@@ -27,7 +27,9 @@ bool story_is_new_eviction(const LogStory *story, guint index, unsigned saids)
                                  ? story_own_line(story, index, -1, saids | SAID(JOINED))
                                  : NULL;
     return is_one_of(event, saids) &&
-           (!before || !is_one_of(before, saids) || event->time - before->time > AT_ONCE_S);
+           (!before || !is_one_of(before, saids) ||
+            event->time - before->time >
+                (event->phrase->said == SAID_POLL_TIMEOUT ? TOGETHER_S : AT_ONCE_S));
 }
 
 static const char *keep(LogStory *story, const char *text)
@@ -101,10 +103,12 @@ static void list_brokers_rebalances(LogStory *story)
         members = MAX(0, members + (said == SAID_ADDED) -
                              (!event->phrase->client && is_one_of(event, EVICTIONS | SAID(LEFT))));
         start = said == SAID_PREPARING && isnan(start) ? event->time : start;
-        if (said == SAID_STABLE || said == SAID_NEW_TARGET) {
-            int32_t count = said == SAID_NEW_TARGET ? members
-                            : isnan(event->number)  ? -1
-                                                    : (int32_t)event->number;
+        if (said == SAID_STABLE || said == SAID_NEW_TARGET ||
+            (story->is_kip848 && !event->phrase->client &&
+             is_one_of(event, EVICTIONS | SAID(LEFT)) && members == 0)) {
+            int32_t count = said != SAID_STABLE    ? members
+                            : isnan(event->number) ? -1
+                                                   : (int32_t)event->number;
             g_array_append_vals(story->rebalances,
                                 &(LoggedRebalance){fmin(start, event->time), event->time, count},
                                 1);
@@ -149,7 +153,7 @@ static void list_clients_rebalances(LogStory *story)
         if (said == SAID_STARTED || said == SAID_CLOSED || said == SAID_POLL_TIMEOUT) {
             g_hash_table_remove(began, member);
         } else if (!since && (said == SAID_BYSTANDER || said == SAID_REJOINING ||
-                              said == SAID_UNKNOWN_MEMBER)) {
+                              said == SAID_RECONCILING || said == SAID_UNKNOWN_MEMBER)) {
             g_hash_table_insert(began, member, (gpointer)event);
         }
         if (said != SAID_JOINED) {
@@ -183,6 +187,8 @@ LogStory *log_story_new(const Logs *logs, const char *group, bool takes_unnamed)
         .quotes = g_ptr_array_new_with_free_func(g_free), .strings = g_string_chunk_new(256)};
     take_events(story, logs, group, takes_unnamed);
     g_array_sort(story->events, earliest_first);
+    story->is_kip848 = story->counts[SAID_NEW_TARGET] + story->counts[SAID_RECONCILING] >
+                       story->counts[SAID_STABLE];
     story->has_broker = story->counts[SAID_PREPARING] + story->counts[SAID_STABLE] +
                             story->counts[SAID_NEW_TARGET] >
                         0;

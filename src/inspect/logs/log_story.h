@@ -19,7 +19,8 @@ typedef struct {
     const char *client; /* That of most of the clients' lines, or NULL. */
     const char *member; /* An id that the broker gave, or NULL. */
     bool has_broker;    /* The rebalances are as the coordinator saw them. */
-    int pods;           /* Whose own logs were read. */
+    bool is_kip848;
+    int pods; /* Whose own logs were read. */
     int32_t most_members;
     double seconds; /* From the first line to the last. */
     double rebalancing_s;
@@ -45,17 +46,6 @@ enum {
     AT_ONCE_S = 20,       /* Lines that are this close may be about one thing. */
     NEARBY_EVENTS = 5000, /* How far a search from one line goes. */
 };
-
-/* Sets of Saids. In an eviction a member loses its place against its will. */
-#define SAID(kind) (1U << SAID_##kind)
-#define EVICTIONS                                                                                  \
-    (SAID(EXPIRED) | SAID(DROPPED) | SAID(POLL_TIMEOUT) | SAID(FENCED) | SAID(NO_HEARTBEAT) |      \
-     SAID(UNKNOWN_MEMBER))
-
-static inline bool is_one_of(const LogEvent *event, unsigned saids)
-{
-    return saids & 1U << event->phrase->said;
-}
 
 /* The same member's next (1) or previous (-1) line of those kinds, or NULL. */
 const LogEvent *story_own_line(const LogStory *story, guint index, int direction, unsigned saids);

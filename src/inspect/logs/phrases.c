@@ -8,7 +8,8 @@
 static const Phrase PHRASES[] = {
     /* The broker: GroupCoordinator before 4.0, and GroupMetadataManager since. */
     {"has left group ", NULL, SAID_POLL_TIMEOUT,
-     "has left group (?:(?<g>\\S+) )?through.*poll timeout"},
+     "(?:memberId=|ember )(?<m>[^\\s,(]+)[ ,].*has left group (?:(?<g>\\S+) )?through.*poll "
+     "timeout"},
     {"has left group ", NULL, SAID_EXITED,
      "(?:memberId=|ember )(?<m>[^\\s,(]+)[ ,].*has left group (?:(?<g>\\S+) )?through.*(?:being "
      "closed|normal operation|unsubscribed)"},
@@ -16,6 +17,18 @@ static const Phrase PHRASES[] = {
      "(?:memberId=|ember )(?<m>[^\\s,(]+)[ ,].*has left group (?:(?<g>\\S+) )?through"},
     {"Preparing to rebalance", NULL, SAID_PREPARING,
      "rebalance group (?<g>.+?) (?:in state|with old)(?:.*Adding new member (?<m>\\S+))?"},
+    /* A rebalance's reason is a second thing that its line says. */
+    {"on heartbeat expiration", NULL, SAID_EXPIRED,
+     "rebalance group (?<g>.+?) in state.*removing member (?<m>\\S+)"},
+    {" on LeaveGroup", NULL, SAID_POLL_TIMEOUT,
+     "rebalance group (?<g>.+?) in state.*emoving member (?<m>\\S+) .*poll timeout"},
+    {" on LeaveGroup", NULL, SAID_EXITED,
+     "rebalance group (?<g>.+?) in state.*emoving member (?<m>\\S+) .*(?:being closed|normal "
+     "operation|unsubscribed)"},
+    {" on LeaveGroup", NULL, SAID_LEFT,
+     "rebalance group (?<g>.+?) in state.*emoving member (?<m>\\S+)"},
+    {"`LeaveGroup` request for (", NULL, SAID_LEFT,
+     "rebalance group (?<g>.+?) in state.*request for \\((?<m>[^\\s,)]+)"},
     {"Stabilized group ", NULL, SAID_STABLE,
      "Stabilized group (?<g>.+?) generation(?:.* with (?<n>\\d+) members)?"},
     {" is now empty", NULL, SAID_STABLE,
@@ -24,7 +37,7 @@ static const Phrase PHRASES[] = {
      "joins group (?<g>.+?) in .*new member id (?<m>\\S+)"},
     {"has failed, removing it", NULL, SAID_EXPIRED,
      "Member (?<m>\\S+).* in group (?<g>.+?) has failed"},
-    {"has left, removing it", NULL, SAID_LEFT, " in group (?<g>.+?) has left"},
+    {"has left, removing it", NULL, SAID_LEFT, "Member (?<m>\\S+) in group (?<g>.+?) has left"},
     {" who haven't joined", NULL, SAID_DROPPED, "Group (?<g>\\S+) remove"},
     {"is fenced by ", NULL, SAID_FENCED,
      "(?:groupInstanceId=|instance id )(?<m>\\S+) (?:in group (?<g>\\S+) )?is fenced by"},
@@ -44,6 +57,9 @@ static const Phrase PHRASES[] = {
     {"sending LeaveGroup request", "java", SAID_GROUP_NAME, NULL},
     {"onsumer poll timeout has expired", "java", SAID_POLL_TIMEOUT,
      "^(?!.*(?:Resetting|Request joining))"},
+    {"ommit cannot be completed since the", "java", SAID_COMMIT_REFUSED,
+     "already rebalanced|not part of an active group"},
+    {"supported protocols are incompatible", "java", SAID_JOIN_REFUSED, NULL},
     {"Subscribed to topic(s)", "java", SAID_STARTED, NULL},
     {"Subscribed to pattern", "java", SAID_STARTED, NULL},
     {"fenced by another instance", "java", SAID_FENCED, NULL},
@@ -60,7 +76,7 @@ static const Phrase PHRASES[] = {
     {"since group is rebalancing", "java", SAID_BYSTANDER, NULL},
     {"(Re-)joining group", "java", SAID_REJOINING, NULL},
     {"previously assigned partitions", "java", SAID_REJOINING, NULL},
-    {"Reconciling assignment", "java", SAID_REJOINING, NULL},
+    {"Reconciling assignment", "java", SAID_RECONCILING, NULL},
     {"Successfully joined group", "java", SAID_JOINED, NULL},
     {"ewly assigned partitions", "java", SAID_JOINED, "partitions:? ?(?<p>.*)"},
     {"partitions assigned: [", "java", SAID_JOINED, "(?<g>\\S+): partitions assigned: (?<p>.*)"},
@@ -88,6 +104,8 @@ static const Phrase PHRASES[] = {
      "COORDINATOR|refused|i/o timeout|connection"},
     {"beginning to manage the ", "franz-go", SAID_STARTED, NULL},
     {"new group session begun", "franz-go", SAID_JOINED, "begun(?:.*added: (?<p>.*), lost)?"},
+    {"\"msg\":\"synced\"", "franz-go", SAID_JOINED, NULL},
+    {"\"msg\": \"synced\"", "franz-go", SAID_JOINED, NULL},
     {"joining group; group", "franz-go", SAID_REJOINING, NULL},
     {"leaving group; group", "franz-go", SAID_CLOSED, NULL},
     /* KafkaJS. */
@@ -98,6 +116,9 @@ static const Phrase PHRASES[] = {
     {"The coordinator is not aware of this member", "kafkajs", SAID_UNKNOWN_MEMBER, NULL},
     {"The group is rebalancing", "kafkajs", SAID_BYSTANDER, NULL},
     {"not the correct coordinator", "kafkajs", SAID_NO_COORDINATOR, NULL},
+    /* kafka-python, whose other lines are Java's. */
+    {"Heartbeat poll expired", "kafka-python", SAID_POLL_TIMEOUT, NULL},
+    {"Heartbeat session expired", "kafka-python", SAID_NO_HEARTBEAT, NULL},
     /* sarama. */
     {"Initializing new client", "sarama", SAID_STARTED, NULL},
     {" has been fenced", "sarama", SAID_FENCED, "group instance id"},
@@ -165,10 +186,10 @@ const char *phrase_find(const char *bytes, const char *end)
     return NULL;
 }
 
-const Phrase *phrase_of_line(const char *line, GMatchInfo **match)
+const Phrase *phrase_of_line(const char *line, const Phrase *after, GMatchInfo **match)
 {
     GRegex **patterns = phrase_index()->patterns;
-    for (size_t i = 0; i < G_N_ELEMENTS(PHRASES); i++) {
+    for (size_t i = after ? (size_t)(after - PHRASES) + 1 : 0; i < G_N_ELEMENTS(PHRASES); i++) {
         const Phrase *phrase = &PHRASES[i];
         if (!strstr(line, phrase->anchor)) {
             continue;

@@ -23,7 +23,10 @@ typedef enum {
     SAID_STARTED,
     SAID_BYSTANDER, /* It learns that the group is rebalancing. */
     SAID_REJOINING,
+    SAID_RECONCILING, /* The same under KIP-848. */
     SAID_JOINED,
+    SAID_JOIN_REFUSED,   /* It shares no assignor with the group. */
+    SAID_COMMIT_REFUSED, /* It was put out of the group while it worked. */
     SAID_CLOSED,
     SAID_NO_HEARTBEAT,   /* The coordinator has not answered for a whole session. */
     SAID_UNKNOWN_MEMBER, /* It learns that it was evicted. */
@@ -46,7 +49,8 @@ typedef struct {
 /* Where the next anchor is in these bytes, or NULL. A NUL must follow them, sooner or later. */
 const char *phrase_find(const char *bytes, const char *end);
 
-/* The first phrase that fits the line, or NULL. If it has a pattern, `match` is set. */
-const Phrase *phrase_of_line(const char *line, GMatchInfo **match);
+/* The first phrase that fits the line, or the next if `after` is given; or NULL. If it has a
+ * pattern, `match` is set. */
+const Phrase *phrase_of_line(const char *line, const Phrase *after, GMatchInfo **match);
 
 #endif

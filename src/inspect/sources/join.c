@@ -336,6 +336,9 @@ RealGroup *join_group(const Paste *paste, const Evidence *evidence, const GroupE
     join_times(&join);
     if (own->is_logged || (alone && paste->logs->files > 0)) {
         group->log = log_story_new(paste->logs, own->name, alone || !own->name);
+        group->protocol = group->protocol == STATED_NOTHING && group->log->is_kip848
+                              ? STATED_KIP848
+                              : group->protocol;
     }
     return group;
 }

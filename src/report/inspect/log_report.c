@@ -15,6 +15,7 @@ enum {
     LONGEST_IN_SECONDS = 300,
     LONGEST_IN_MINUTES = 5 * 3600,
     USUAL_PODS = 3,
+    SHORTEST_SESSION_MS = 6000,
 };
 
 /* A batch of unknown length is taken to be this many times its limit. */
@@ -115,6 +116,11 @@ static json_t *incident_event(const Diagnosis *diagnosis, json_t *settings)
         cause, "batch_s", USUAL_OVERRUN * fact_or(cause, "limit_s", defaults.classic.session)));
     switch (cause->kind) {
     case KIND_POLL_TIMEOUT:
+        json_object_set_new(
+            settings, "session.timeout.ms",
+            json_integer(
+                MIN(json_integer_value(json_object_get(settings, "session.timeout.ms")),
+                    MAX(SHORTEST_SESSION_MS, llround(1000 * fact_or(cause, "limit_s", 0))))));
         json_object_set_new(settings, "max.poll.interval.ms",
                             json_integer(llround(1000 * fact_or(cause, "limit_s", 0))));
         return json_sprintf("stall:%.0f", batch);
@@ -149,6 +155,12 @@ static json_t *incident_keys(const Diagnosis *diagnosis)
     const LogStory *story = diagnosis->group->log;
     int pods = MIN(story->most_members > 1 ? story->most_members : MAX(story->pods, USUAL_PODS),
                    AB_MAX_MEMBERS);
+    int32_t last = story->rebalances->len > 0
+                       ? story_rebalance(story, story->rebalances->len - 1)->members
+                       : 0;
+    bool had_surge =
+        cause_is(diagnosis, KIND_HEALTHY) || cause_is(diagnosis, KIND_KILLED_IN_DEPLOY);
+    pods = had_surge && last > 1 ? MIN(pods, last) : pods;
     const Client *client = deployment_client(&diagnosis->deployment);
     json_t *topics = json_object();
     g_hash_table_foreach(story->topics, add_topic, topics);
@@ -161,10 +173,13 @@ static json_t *incident_keys(const Diagnosis *diagnosis)
                             1000 * story_setting(story, SAID_SESSION_SETTING,
                                                  settings_of_client(client, "").classic.session))));
     json_t *event = incident_event(diagnosis, settings);
+    const char *assignor = story->is_kip848 ? "uniform" : client_default_choice(client)->algorithm;
+    if (story->is_kip848) {
+        json_object_del(settings, "session.timeout.ms");
+    }
     return json_pack("{ss s{s{so}} ss si s[s] s[o] so}", "title", "The incident in the logs",
                      "shapes", "group", "topics", topics, "client", client->name, "consumers", pods,
-                     "assignors", client_default_choice(client)->algorithm, "events", event,
-                     "settings", settings);
+                     "assignors", assignor, "events", event, "settings", settings);
 }
 
 char *incident_config(const Diagnosis *diagnosis, GError **error)
@@ -178,12 +193,18 @@ char *incident_config(const Diagnosis *diagnosis, GError **error)
     json_auto_t *keys = incident_keys(diagnosis);
     g_autofree char *text = json_dumps(keys, JSON_SORT_KEYS);
     g_autoptr(Config) config = config_parse("the logs' config", text, NULL, error);
+    bool assumes_stall = config &&
+                         event_has(&g_array_index(config->events, Event, 0), EVENT_STALL) &&
+                         !json_object_get(diagnosis_cause(diagnosis)->facts, "batch_s");
     g_autoptr(ConfigComments) comments = config_comments_new();
     config_comment_above(
         comments, (ConfigPlace){0},
         "Written by assignbench inspect, from logs. To search for a fix: assignbench run FILE");
     config_comment_above(comments, (ConfigPlace){.key = "events"},
-                         "The nearest that the clock has to %s.", diagnosis_cause(diagnosis)->id);
+                         "The nearest that the clock has to what the logs show.%s",
+                         assumes_stall ? "\nAssumed: the stall's length in seconds, which they do "
+                                         "not show. Put in your longest batch."
+                                       : "");
     config_comment_above(
         comments, (ConfigPlace){.key = "settings"},
         "Assumed: the client's defaults, where the logs give nothing else. Put in your own.");
@@ -191,7 +212,7 @@ char *incident_config(const Diagnosis *diagnosis, GError **error)
                          "Assumed: the client's default.");
     config_comment_above(comments, (ConfigPlace){.key = "consumers"},
                          story->most_members > 1
-                             ? "The most members that the logs show."
+                             ? "As the logs show."
                              : "Assumed, since the logs do not show all the members.");
     config_comment_above(comments, (ConfigPlace){"group", "topics", NULL},
                          "%s Logs show no traffic; add traffic and throughput to see lag.",

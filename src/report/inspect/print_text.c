@@ -272,6 +272,13 @@ static void print_fleet(const GPtrArray *diagnoses, FILE *out)
     for (guint n = 0; n < notes->len; n++) {
         text_print_wrapped(out, "Note: ", notes->pdata[n]);
     }
+    for (guint i = 0; i < ranked->len; i++) {
+        const Diagnosis *diagnosis = ranked->pdata[i];
+        const Finding *peak = findings_find(diagnosis->findings, KIND_PAST_PEAK);
+        if (peak) {
+            text_print(out, "%s: %s.\n", group_name(diagnosis->group), peak->title);
+        }
+    }
     for (guint i = 0; i < ranked->len && diagnosis_has_problem(ranked->pdata[i]); i++) {
         fputs("\n\n", out);
         print_diagnosis(ranked->pdata[i], false, out);

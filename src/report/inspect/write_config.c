@@ -158,15 +158,17 @@ static void comment_on_rates(const Diagnosis *diagnosis, const GroupConfig *made
     const RealGroup *group = diagnosis->group;
     ConfigPlace traffic = {shape->name, "traffic", NULL};
     if (made->has_history) {
+        const Finding *peak = findings_find(diagnosis->findings, KIND_PAST_PEAK);
+        config_comment_above(comments, traffic, "%s. %s", peak->title, peak->evidence->str);
         g_autofree char *since = history_time(group, made->history.first);
-        config_comment_above(
-            comments, traffic, "%s since %s, by steps of %s.%s",
-            shape->keeps_traffic_yaml ? "Records/s on each partition"
-                                      : "Each partition's most records/s",
-            since, amount_duration(group->history.step_s).text,
-            shape->keeps_traffic_yaml
-                ? "\nEvery moment is judged. To play it through, set events to [replay]."
-                : "");
+        config_comment_above(comments, traffic, "%s since %s, by steps of %s.%s",
+                             shape->keeps_traffic_yaml ? "Records/s on each partition"
+                                                       : "Each partition's most records/s",
+                             since, amount_duration(group->history.step_s).text,
+                             shape->keeps_traffic_yaml
+                                 ? "\nEvery moment is judged. To play it through, set events: "
+                                   "replay and settings: default."
+                                 : "");
     } else if (shape->has_traffic) {
         config_comment_above(
             comments, traffic,
@@ -237,7 +239,7 @@ static void comment_on_shape(const Diagnosis *diagnosis, const GroupConfig *made
 static char *series_csv(const RealGroup *group, const GArray *topics, HistoryRange range)
 {
     GString *csv = g_string_new(NULL);
-    for (int32_t step = range.first - 1; step < group->history.steps; step++) {
+    for (int32_t step = range.first - 1; step < range.end; step++) {
         g_autofree char *time = step < range.first ? g_strdup("Time") : history_time(group, step);
         csv_add_text(csv, time);
         for (guint t = 0; t < topics->len; t++) {

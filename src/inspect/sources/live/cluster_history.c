@@ -10,9 +10,10 @@ enum {
     MOST_LOOKUPS = 200000,
     LOOKUPS_PER_SECOND = 20000,
     FEWEST_ODD_RECORDS = 50,
+    SHORTEST_HISTORY_S = 600,
 };
 
-static const int STEPS_S[] = {10, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400};
+static const int STEPS_S[] = {60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400};
 
 static int choose_step(double seconds, double partitions)
 {
@@ -75,6 +76,21 @@ static void add_moment(json_t *series, json_t *offsets, json_t *starts)
     }
 }
 
+/* Steps that span only what is kept are finer, and so show a short peak. */
+static double shorten_to_kept(Cluster *cluster, json_t *ends, json_t *starts, int64_t time_ms,
+                              double seconds)
+{
+    while (seconds > SHORTEST_HISTORY_S) {
+        json_auto_t *offsets =
+            cluster_offsets_at(cluster, ends, time_ms - llround(1000 * seconds / 2));
+        if (!json_equal(offsets, starts)) {
+            break;
+        }
+        seconds /= 2;
+    }
+    return seconds;
+}
+
 json_t *cluster_history(Cluster *cluster, json_t *ends_then, int64_t time_ms, double seconds,
                         Progress *progress)
 {
@@ -88,6 +104,7 @@ json_t *cluster_history(Cluster *cluster, json_t *ends_then, int64_t time_ms, do
     {
         partitions += (double)json_array_size(list);
     }
+    seconds = shorten_to_kept(cluster, ends, starts, time_ms, seconds);
     int64_t step_ms = 1000LL * choose_step(seconds, partitions);
     int64_t steps = (int64_t)ceil(1000 * seconds / (double)step_ms);
     int64_t start_ms = (time_ms / step_ms - steps) * step_ms;

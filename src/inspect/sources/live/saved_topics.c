@@ -1,4 +1,5 @@
 #include "inspect/sources/live/saved_topics.h"
+#include "inspect/group/history.h"
 
 #include <math.h>
 
@@ -47,11 +48,13 @@ static bool read_series(HistorySpan span, Field partitions, RealTopic *topic, GE
             const json_t *from = json_array_get(offsets.value, step);
             const json_t *to = json_array_get(offsets.value, step + 1);
             double rate =
-                json_is_integer(from) && json_is_integer(to)
+                json_is_integer(from) && json_integer_value(to) > 0
                     ? fmax(0, json_number_value(to) - json_number_value(from)) / span.step_s
                     : NAN;
             g_array_append_val(topic->history, rate);
         }
+        topic->has_spread_spike |= history_spread_spikes(
+            &g_array_index(topic->history, double, p *(size_t)span.steps), span.steps);
     }
     return true;
 }
