@@ -7,6 +7,7 @@
 
 enum {
     CHART_WIDTH = 960,
+    POINTS_IN_A_NARROW_PANEL = 20,
     KEY_CHART_WIDTH = 600, /* For a chart that stands beside the text of a page's answer. */
 };
 

@@ -11,7 +11,6 @@ enum {
     NOTE_ROW = 14,
     RING_LABEL_OFFSET = 14,
     STRIPE_LENGTH = 10,
-    POINTS_IN_A_NARROW_PANEL = 20,
 };
 
 typedef struct {

@@ -493,7 +493,8 @@ static void put_throughput(const YamlWriter *writer)
 
 static void put_target(const YamlWriter *writer)
 {
-    put_if_positive(writer->yaml, writer->config->target_utilisation);
+    put_if_positive(writer->yaml,
+                    config_replay(writer->config) ? 0 : writer->config->target_utilisation);
 }
 
 static void put_delay_target(const YamlWriter *writer)

@@ -361,7 +361,9 @@ static void write_caption(PlotChart *plot, const Drawing *drawing)
     Chart *chart = plot->chart;
     AxisSet shown = AXIS_BIT(drawing->by) | (chart->kind == CHART_BARS ? 0 : AXIS_BIT(drawing->x));
     g_autofree char *scope = plot_words_scope(data, shown);
-    bool has_bands = chart->kind == CHART_LINES && !chart->grey;
+    g_autoptr(GArray) columns = chart_columns(chart);
+    bool has_bands =
+        chart->kind == CHART_LINES && (!chart->grey || columns->len > POINTS_IN_A_NARROW_PANEL);
     g_autofree char *method = plot_words_method(data, has_bands ? "bands" : "whiskers");
     g_autoptr(GString) brief = g_string_new(method);
     for (guint i = 0; i < data->notes->len; i++) {

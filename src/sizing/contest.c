@@ -100,6 +100,7 @@ typedef struct {
     SearchLimits limits;
     Option best;
     double sane_pods;
+    bool may_shrink; /* Fewer pods than today's are tried. */
 } Contest;
 
 static void enter(Contest *contest, Setup setup, double weight)
@@ -116,7 +117,8 @@ static void enter(Contest *contest, Setup setup, double weight)
         bool stays = same_group_protocol(setup.spec->label, search->base.spec->label);
         weight *= WEIGHT_OF_REDEPLOY * (stays ? 1 : WEIGHT_OF_NEW_PROTOCOL);
     }
-    setup.pods = MAX(search->base.pods, search_pods_if_even(search, setup));
+    setup.pods =
+        MAX(contest->may_shrink ? 0 : search->base.pods, search_pods_if_even(search, setup));
     double most = contest->best.effort / weight * (1 + 1e-9) - surcharge;
     most = fmin(most, contest->sane_pods + (most - contest->sane_pods) / WEIGHT_OF_WASTED_POD);
     if (contest->limits.most_pods > 0) {
@@ -306,8 +308,9 @@ static TopicChange *undo_changes(const Contest *contest, const TopicChange *chan
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
         const TopicPlan *plan = shape_topic(shape, t);
         bool is_meant = topic < 0 || t == topic;
-        bool goes_along = is_meant || (contest->limits.keeps_joins &&
-                                       plan->most == shape_topic(shape, topic)->most);
+        bool goes_along =
+            is_meant || (contest->limits.keeps_joins &&
+                         topic_join_class(plan) == topic_join_class(shape_topic(shape, topic)));
         if (what & UNDO_GROWTH && goes_along && !(plan->is_new && contest->limits.towards)) {
             rest[t].size = 0;
         }
@@ -442,10 +445,19 @@ static void enter_every_change(Contest *contest, double scale)
     }
 }
 
+/* Past the peak of a measured curve, each further pod takes throughput away. */
+static bool is_crowded(Search *search, const Setup *today)
+{
+    int32_t members = today->pods * setup_scenario(search->config, today).concurrency;
+    return today->shape->measurements && members > scaling_useful_members(today->shape->scaling) &&
+           !trial_run_and_confirm(search->runner, today, UNTIL_IT_FAILS).result.holds;
+}
+
 Option search_best(Search *search, double scale, SearchLimits limits)
 {
-    limits.keeps_joins |= search->config->joins == JOINS_TRUE;
-    Contest contest = {search, limits, {.effort = INFINITY}, 0};
+    limits.keeps_joins |= search->config->joins == JOINS_TRUE ||
+                          (search->config->is_streams && search->config->joins == JOINS_UNSAID);
+    Contest contest = {search, limits, {.effort = INFINITY}, 0, false};
     if (search->candidates->len == 0 || search_is_past_ceiling(search, scale) ||
         search_allowed_load(search) == 0) {
         return contest.best;
@@ -453,6 +465,7 @@ Option search_best(Search *search, double scale, SearchLimits limits)
     Setup today = search->base;
     today.scale = scale;
     contest.sane_pods = fmax(today.pods, SANE_POD_RATIO * search_pods_if_even(search, today) + 2);
+    contest.may_shrink = is_crowded(search, &today);
     if (limits.towards) {
         enter_steps_towards(&contest, scale);
     } else {

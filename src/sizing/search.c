@@ -379,7 +379,8 @@ double search_most_scale(Search *search, Setup setup, const LoadResult *tried)
 
 double search_least_load(const Search *search, Setup setup)
 {
-    setup.pods = search->most_swept;
+    /* Members that slow each other are at their fastest alone. */
+    setup.pods = setup.shape->measurements ? 1 : search->most_swept;
     g_autofree TopicStrain *strains = topic_strains_measure(search->config, &setup);
     double load = 0;
     for (int32_t t = 0; t < shape_topic_count(setup.shape); t++) {
@@ -418,8 +419,11 @@ static bool is_dependable(Search *search, const Setup *setup)
     larger.pods++;
     bool is_today = setup->pods == search->base.pods && !search_needs_redeploy(search, setup) &&
                     !setup->changes;
-    return (is_today || search->is_for_stopgap || larger.pods > search_useful_pods(search) ||
-            !within_limits(search, &larger) ||
+    /* A group that is thinned out so that its members slow each other less gains nothing from one
+     * more. */
+    bool is_thinned = setup->shape->measurements && setup->pods < search->base.pods;
+    return (is_today || is_thinned || search->is_for_stopgap ||
+            larger.pods > search_useful_pods(search) || !within_limits(search, &larger) ||
             trial_run(search->runner, &larger, SEEDS_CHOOSING, UNTIL_IT_FAILS).result.holds) &&
            trial_run(search->runner, setup, SEEDS_CONFIRMING, UNTIL_IT_FAILS).result.holds;
 }

@@ -100,14 +100,14 @@ bool topic_changes_keep_sizes_equal(const Shape *shape, TopicChange *changes)
 {
     g_autoptr(GHashTable) largest = g_hash_table_new(NULL, NULL);
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        void *today = GINT_TO_POINTER(shape_topic(shape, t)->most);
+        void *today = GSIZE_TO_POINTER(topic_join_class(shape_topic(shape, t)));
         if (changes[t].size > GPOINTER_TO_INT(g_hash_table_lookup(largest, today))) {
             g_hash_table_insert(largest, today, GINT_TO_POINTER(changes[t].size));
         }
     }
     bool changed = false;
     for (int32_t t = 0; t < shape_topic_count(shape); t++) {
-        void *today = GINT_TO_POINTER(shape_topic(shape, t)->most);
+        void *today = GSIZE_TO_POINTER(topic_join_class(shape_topic(shape, t)));
         int32_t size = GPOINTER_TO_INT(g_hash_table_lookup(largest, today));
         changed |= size != changes[t].size;
         changes[t].size = size;

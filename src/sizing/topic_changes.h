@@ -33,6 +33,12 @@ bool topic_changes_propose(const Config *config, const Setup *setup, double leve
 /* The fix that the changes make use of. They may be NULL. */
 HotPartitionFix topic_changes_fix(const Shape *shape, const TopicChange *changes);
 
+/* Topics could be joined by key if this is equal: they have one size and, in Streams, one task. */
+static inline size_t topic_join_class(const TopicPlan *topic)
+{
+    return (size_t)topic->subtopology * (AB_MAX_PARTITIONS + 1) + (size_t)topic->most;
+}
+
 /* Topics that are of one size all get the largest size that any of them is to have. Returns whether
  * that changed anything. */
 bool topic_changes_keep_sizes_equal(const Shape *shape, TopicChange *changes);

@@ -53,6 +53,10 @@ static void every_form_gives_the_same_settings(G_GNUC_UNUSED void **state)
                    "readinessProbe: {a: b}, env: [\n"
                    "  {name: SPRING_KAFKA_CONSUMER_MAX_POLL_RECORDS, valueFrom: {configMapKeyRef: "
                    "{name: c, key: BATCH}}}]}]}}}\n"},
+        {"a.yaml", "kind: Pod\nspec: {containers: [{name: app, readinessProbe: {a: b}, env: "
+                   "[{name: JAVA_TOOL_OPTIONS, value: "
+                   "-Xmx1g -Dspring.kafka.consumer.max-poll-records=50 "
+                   "-Dkafka.session.timeout.ms=10000}]}]}\n"},
         {"a.yml", "services:\n app:\n  environment:\n  - KAFKA_MAX_POLL_RECORDS=50\n  - "
                   "SPRING_KAFKA_PROPERTIES_SESSION_TIMEOUT_MS=10000\n"},
         {"2030.log",

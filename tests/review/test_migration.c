@@ -46,6 +46,14 @@ static void the_way_round_a_refusal_works_when_it_is_swept(G_GNUC_UNUSED void **
     assert_steps(tried, "paste", advised);
 }
 
+static void a_migration_keeps_the_joins_that_the_config_has(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Findings) findings =
+        sweep("shapes: 2x12\nconsumers: 6\nseeds: 2\nsettings: {callback_s: 2}\njoins: "
+              "true\nassignors: range\nevents: [rollout, switch:uniform]\n");
+    assert_steps(findings, "id", "");
+}
+
 /* Ten partitions, so a pause of 100 is 10 s for each. */
 static void timed(const char *assignor, const char *event, int pause)
 {
@@ -155,6 +163,7 @@ static void a_large_surge_shows_replacements_and_no_outage(G_GNUC_UNUSED void **
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(a_migration_keeps_the_joins_that_the_config_has),
         scratch_test(the_way_round_a_refusal_works_when_it_is_swept),
         scratch_test(librdkafka_is_never_told_to_list_both),
         scratch_test(what_a_migration_gains_counts_before_what_it_costs),

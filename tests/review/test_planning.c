@@ -69,6 +69,28 @@ static void past_the_ceiling_neither_pods_nor_partitions_are_advised(G_GNUC_UNUS
         2, "3 or more");
 }
 
+static void a_crowded_group_is_told_to_shrink(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *advice = advise_on(
+        "", "%s",
+        "current: {consumers: 40, assignor: range}\nshapes: {s: {topics: 48, traffic: 1250, "
+        "measured_throughput: {2: 600, 4: 1080, 8: 1700, 16: 1950, 24: 1800}}}");
+    assert_in_range(figure_at(advice, "plans/0/advised/pods"), 8, 16);
+    assert_advice_works("o/advice/s.yaml", "");
+}
+
+static void the_topics_of_one_task_grow_alike(G_GNUC_UNUSED void **state)
+{
+    json_auto_t *advice =
+        advise_on("", "%s",
+                  "client: kafka-streams\nthroughput: 900\ncurrent: {consumers: 6}\nshapes: {s: "
+                  "{topics: {a: 8, b: 8, c: 8}, "
+                  "subtopologies: [[a, b], [c]], traffic: {a: 4800, b: 3600, c: 800}}}");
+    assert_true(figure_at(advice, "plans/0/advised/pods") > 6);
+    g_autofree char *config = read_text("o/advice/s.yaml");
+    assert_true(g_regex_match_simple("a: (1\\d) .*\\s+b: \\1 .*\\s+c: 8", config, 0, 0));
+}
+
 static void a_new_topic_is_created_at_the_size_for_the_most_traffic(G_GNUC_UNUSED void **state)
 {
     json_auto_t *advice = advise_on(
@@ -139,6 +161,8 @@ int main(void)
         scratch_test(a_delay_target_is_judged_through_each_event),
         scratch_test(an_outage_is_cleared_with_the_spare_capacity),
         scratch_test(past_the_ceiling_neither_pods_nor_partitions_are_advised),
+        scratch_test(a_crowded_group_is_told_to_shrink),
+        scratch_test(the_topics_of_one_task_grow_alike),
         scratch_test(a_new_topic_is_created_at_the_size_for_the_most_traffic),
         scratch_test(each_group_of_a_fleet_gets_the_answer_that_it_gets_alone),
         scratch_test(a_key_that_can_have_no_effect_is_named),

@@ -34,6 +34,16 @@ static void add(Flattening flattening, const Node *node, const char *name, const
     properties_add(flattening.properties, flattening.first_line + node->line, name, value);
 }
 
+/* Those of JAVA_TOOL_OPTIONS and its like. */
+static void add_system_properties(Flattening flattening, const Node *value)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("(?:^|\\s)-D([\\w.-]+)=(\\S+)", value->text, G_REGEX_RAW, 0);
+    for (guint i = 0, count = g_strv_length(parts); i + 2 < count; i += 3) {
+        add(flattening, value, parts[i + 1], parts[i + 2]);
+    }
+}
+
 /* An entry of a container's `env`, which may take its value from a ConfigMap. */
 static bool add_variable(Flattening flattening, const Node *node)
 {
@@ -42,6 +52,7 @@ static bool add_variable(Flattening flattening, const Node *node)
     const Node *source = node_get(node, "valueFrom");
     if (name && value) {
         add(flattening, value, name->text, value->text);
+        add_system_properties(flattening, value);
     } else if (name && source && node_size(source) > 0) {
         const char *key = node_nearest(node_item(source, 0), "key")->text;
         g_autofree char *reference = g_strdup_printf("${data.%s}", key);
@@ -50,7 +61,10 @@ static bool add_variable(Flattening flattening, const Node *node)
     return name && (value || source);
 }
 
-/* A pod is Ready when all of its containers are, and stops when the last has. */
+static const char SIDECARS[] = "proxy|envoy|sidecar|agent|exporter|fluent|collector|dapr";
+
+/* A pod is Ready when all of its containers are, and stops when the last has. A sidecar's probe
+ * does not wait for the consumer. */
 static void add_containers(Flattening flattening, const Node *list)
 {
     bool has_probe = false;
@@ -69,7 +83,10 @@ static void add_containers(Flattening flattening, const Node *list)
         if (around[0] && around[1]) {
             add(flattening, hook, "pre_stop_s", around[1]);
         }
-        has_probe |= node_get(container, "readinessProbe") || node_get(container, "startupProbe");
+        bool is_sidecar =
+            matches(SIDECARS, node_nearest(container, "name")->text) && node_size(list) > 1;
+        has_probe |= !is_sidecar &&
+                     (node_get(container, "readinessProbe") || node_get(container, "startupProbe"));
     }
     add(flattening, list, "readiness_probe", has_probe ? "true" : "false");
 }

@@ -149,7 +149,7 @@ static void add_contenders(Panel *panel, const GArray *contenders)
         panel_add_mark(panel, point.x, point.y, "");
         if (is_advised) {
             g_autofree char *label =
-                g_strdup_printf("advised: %s pod-hours", amount_plain(point.x).text);
+                g_strdup_printf("advised: %s pod-hours in this replay", amount_plain(point.x).text);
             panel_add_mark(panel, point.x, NAN, label);
         }
     }

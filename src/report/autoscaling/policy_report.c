@@ -130,7 +130,8 @@ static void write_advice(const PolicyAdvice *advice, Page *page, ChartFolder *ch
     g_autoptr(Table) stresses = compare_under_stress(advice);
     g_autofree char *note = g_strdup_printf(
         "Red is over the target of %s. Each burst is about the largest that today's policy "
-        "gets through more often than not.",
+        "gets through more often than not. A stress of a whole day has only two seeds, so a miss "
+        "in one seed of ten may not show.",
         amount_duration(advice->delay_target_s).text);
     AnswerView view = {.answer = answer,
                        .tag = answer->subject,

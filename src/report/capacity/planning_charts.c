@@ -192,6 +192,10 @@ static Chart *catch_up_by_pods(const Advice *advice)
     chart_extend_subtitle(chart, "Counts that take over %s are off the scale%s.",
                           amount_duration(most).text,
                           retention > most ? ", and so is retention" : "");
+    if (retention > 0 && retention <= most) {
+        chart_extend_subtitle(chart, "A group that gains ground loses records only if the outage "
+                                     "itself outlasts retention.");
+    }
     chart->x = POD_AXIS;
     chart->y = (Axis){.label = unit == 3600 ? "hours" : unit == 60 ? "minutes" : "seconds"};
     Panel *panel = chart_add_panel(chart, "");

@@ -112,6 +112,9 @@ static char *give_reason(const Grounds *grounds, const Advice *advice)
     say_what_fails(text, grounds, advice);
     if (worst && !advice_quotes(advice, worst)) {
         say(text, "%s ", worst->evidence->str);
+        if (worst->kind == KIND_OUTAGE && worst->remedy->len > 0) {
+            say(text, "%s ", worst->remedy->str);
+        }
     } else if (worst) {
         say(text, "%s. ", worst->title);
         /* No step answers this problem, so its own remedy must be said. */
@@ -165,7 +168,10 @@ void advice_give_verdict(const Grounds *grounds, Advice *advice)
                         sentence_on_plan(advice, advice_plan(advice, i), grounds->stopgap));
     }
     if (grounds->outage) {
-        words_add(sentences, "%s.", grounds->outage->title);
+        /* Records that are lost matter more than any count of pods. */
+        g_ptr_array_insert(
+            sentences, grounds->outage->level == FINDING_PROBLEM && advice->today.holds ? 0 : -1,
+            g_strconcat(grounds->outage->title, ".", NULL));
     }
     g_autofree char *reason = give_reason(grounds, advice);
     bool outgrown = !advice->today.holds || !grounds->unchanged.result.holds;

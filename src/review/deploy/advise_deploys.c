@@ -155,6 +155,7 @@ static void weigh_migrations(Search *search, DeployAdvice *advice)
         g_ptr_array_add(names, (void *)g_array_index(events, Event, e).name);
     }
     advice->everyday = words_list(names, names->len);
+    advice->must_keep_joins = search->config->joins == JOINS_TRUE;
     add_cost(search, events, today, advice);
     for (guint e = 0; e < search->config->events->len; e++) {
         const Event *event = grid_event(search->config, e);

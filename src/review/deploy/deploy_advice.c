@@ -88,13 +88,13 @@ static json_t *advice_to_json(const DeployAdvice *advice)
         g_string_truncate(verdict->caveats, 0); /* They would be stored as part of the remedy. */
         g_ptr_array_add(verdicts, verdict);
     }
-    return json_pack("{ss ss so so so so so ss ss so}", "shape", advice->shape, "caveats",
-                     verdict ? answer->verdict->caveats->str : "", "findings",
-                     findings_to_json(verdicts), "steps", steps_to_json(answer->steps),
-                     "assumptions", sentences_to_json(answer->assumptions), "before",
-                     moments_to_json(advice->before), "after", moments_to_json(advice->after),
-                     "config", advice->config ? advice->config : "", "everyday",
-                     advice->everyday ? advice->everyday : "", "costs", costs);
+    return json_pack(
+        "{ss ss so so so so so ss ss so sb}", "shape", advice->shape, "caveats",
+        verdict ? answer->verdict->caveats->str : "", "findings", findings_to_json(verdicts),
+        "steps", steps_to_json(answer->steps), "assumptions",
+        sentences_to_json(answer->assumptions), "before", moments_to_json(advice->before), "after",
+        moments_to_json(advice->after), "config", advice->config ? advice->config : "", "everyday",
+        advice->everyday ? advice->everyday : "", "costs", costs, "joins", advice->must_keep_joins);
 }
 
 char *deploy_advices_to_json(const GPtrArray *advices)
@@ -153,6 +153,7 @@ static bool add_from_json(GPtrArray *advices, json_t *entry)
     DeployAdvice *advice = deploy_advices_add(advices, shape);
     advice->config = g_strdup(config);
     advice->everyday = g_strdup(everyday);
+    advice->must_keep_joins = json_is_true(json_object_get(entry, "joins"));
     g_autoptr(GPtrArray) verdicts = findings_from_json(json_object_get(entry, "findings"));
     if (verdicts && verdicts->len > 0) {
         g_string_assign(answer_decide(advice->answer, finding_copy(verdicts->pdata[0]))->caveats,

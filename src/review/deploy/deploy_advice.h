@@ -26,8 +26,9 @@ typedef struct {
     char *config;      /* The advice as a config, or "". */
     char *config_path; /* NULL unless that is to be written. */
 
-    char *everyday; /* The names of the events that `costs` are for. */
-    GArray *costs;  /* EverydayCosts, in a sweep of migrations. */
+    char *everyday;       /* The names of the events that `costs` are for. */
+    bool must_keep_joins; /* The config says that its consumers join topics. */
+    GArray *costs;        /* EverydayCosts, in a sweep of migrations. */
 } DeployAdvice;
 
 /* An empty array that owns its DeployAdvices, and a way to append an empty one. */

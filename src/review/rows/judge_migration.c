@@ -389,6 +389,12 @@ static void fill_scorecard(const Migration *migration, const Route *choice)
     }
 }
 
+static bool breaks_joins(const ShapeReview *shape, const Route *route)
+{
+    return shape->deploy && shape->deploy->must_keep_joins &&
+           !assignor_has(route_end(route)->assignor, TRAIT_COPARTITIONS);
+}
+
 bool judge_migration(const Review *review, ShapeReview *shape, const GPtrArray *cells)
 {
     const CellTable *table = review->table;
@@ -408,9 +414,12 @@ bool judge_migration(const Review *review, ShapeReview *shape, const GPtrArray *
                          NULL};
     Migration migration = {review, table, shape, cells, today, routes, everyday};
     const Route *refused = NULL;
+    bool parts_joins = false;
     for (guint i = 0; i < routes->len; i++) {
         const Route *route = route_at(&migration, i);
-        if (!cell_failure(route->cell)) {
+        if (breaks_joins(shape, route)) {
+            parts_joins = true;
+        } else if (!cell_failure(route->cell)) {
             g_ptr_array_add(working, (void *)route);
         } else if (!refused && route->cell->runs[RUN_INCONSISTENT_PROTOCOL] > 0) {
             refused = route;
@@ -424,6 +433,14 @@ bool judge_migration(const Review *review, ShapeReview *shape, const GPtrArray *
         shape->choice[KEY_EVENT] = cell_key(table, choice->cell, KEY_EVENT);
     } else if (working->len == 0 && refused) {
         find_other_way(&migration, refused);
+    } else if (working->len == 0 && parts_joins) {
+        shape->answer->verdict =
+            finding_new(KIND_MIGRATION_GAINS_NOTHING, FINDING_NOTE,
+                        "Stay as you are: each of these migrations would break your joins");
+        say(shape->answer->verdict->evidence,
+            "They put the same partition of two topics on different members.");
+        say(shape->answer->verdict->remedy,
+            "Try switch:server-range or switch:static, which keep them together.");
     }
     fill_scorecard(&migration, choice);
     return true;
