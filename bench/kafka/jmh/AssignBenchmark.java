@@ -17,12 +17,15 @@ public class AssignBenchmark {
     @Param("")
     public String file;
 
+    @Param("")
+    public String version;
+
     private Rebalance rebalance;
     private Runnable call;
 
     @Setup(Level.Trial)
     public void read() throws IOException, ReflectiveOperationException {
-        rebalance = new Assignors("", Map.of()).rebalanceFor(Serve.parse(Files.readString(Path.of(file))));
+        rebalance = new Assignors(version, Map.of()).rebalanceFor(Serve.parse(Files.readString(Path.of(file))));
     }
 
     @Setup(Level.Invocation)
