@@ -130,6 +130,27 @@ static void a_large_log_gives_the_same_as_its_few_lines(G_GNUC_UNUSED void **sta
                  "{'times': 6000.0, 'lines': [{'line': 2}, {'line': 4}, {'line': 6}]}");
 }
 
+static void a_copied_log_gives_the_same_as_the_original(G_GNUC_UNUSED void **state)
+{
+    static const char *const CHANGES[][2] = {{"\n", "\r"}, {"\n", "\r\n"}, {" ", "\u00a0"}};
+    g_autofree char *original = NULL;
+    assert_true(
+        g_file_get_contents(SOURCE_DIR "/tests/inspect/logs/held-up.log", &original, NULL, NULL));
+    for (size_t c = 0; c < G_N_ELEMENTS(CHANGES); c++) {
+        g_autoptr(GString) text = g_string_new(original);
+        g_string_replace(text, CHANGES[c][0], CHANGES[c][1], 0);
+        write_text("copied.log", text->str);
+        g_autoptr(json_t) group = inspect_group(NULL, "copied.log");
+        assert_cause(group, "held-up", "{'batch_s': 169.0, 'lines': [{'line': 26}]}");
+    }
+}
+
+static void an_empty_log_passes_no_check(G_GNUC_UNUSED void **state)
+{
+    write_text("empty.log", "");
+    assert_refused(NULL, "empty.log --check", "empty.log");
+}
+
 static void quoted_lines_stay_text(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Finished) run =
@@ -164,6 +185,8 @@ int main(void)
         cmocka_unit_test(one_groups_lines_stay_its_own),
         cmocka_unit_test(reads_times_as_programs_write_them),
         scratch_test(a_large_log_gives_the_same_as_its_few_lines),
+        scratch_test(a_copied_log_gives_the_same_as_the_original),
+        scratch_test(an_empty_log_passes_no_check),
         scratch_test(quoted_lines_stay_text),
         scratch_test(the_written_config_plays_the_incident),
     };

@@ -21,6 +21,8 @@ enum {
     LINES_APART = 16,
 };
 
+static const char NO_BREAK_SPACE[] = "\u00a0";
+
 static void free_facts(gpointer data)
 {
     g_hash_table_unref(((LogFacts *)data)->topics);
@@ -257,19 +259,33 @@ static void name_earlier_events(const LogScan *scan, guint first)
     }
 }
 
+/* A log that was copied from a web page has no-break spaces, and one whose start has no newline
+ * ends its lines in carriage returns. */
+static void undo_copying(GString *bytes, bool has_newlines)
+{
+    if (memchr(bytes->str, *NO_BREAK_SPACE, bytes->len)) {
+        g_string_replace(bytes, NO_BREAK_SPACE, " ", 0);
+    }
+    if (!has_newlines) {
+        g_strdelimit(bytes->str, "\r", '\n');
+    }
+}
+
 bool logs_read(Logs *logs, const char *file, const GString *start, FILE *rest, GError **error)
 {
     g_autoptr(GHashTable) group_of = g_hash_table_new(NULL, NULL);
     LogScan scan = {logs, keep(logs, file), 1, NAN, group_of};
     guint first = logs->events->len;
     g_autoptr(GString) bytes = g_string_new_len(start->str, (gssize)start->len);
+    bool has_newlines = memchr(start->str, '\n', start->len);
     logs->files++;
     for (size_t done = 0, got = 1; got > 0;) {
         size_t held = bytes->len;
         got = rest ? fread(g_string_set_size(bytes, held + CHUNK_BYTES)->str + held, 1, CHUNK_BYTES,
                            rest)
                    : 0;
-        const char *end = g_string_set_size(bytes, held + got)->str + held + got;
+        undo_copying(g_string_set_size(bytes, held + got), has_newlines);
+        const char *end = bytes->str + bytes->len;
         end = got > 0 ? MAX(bytes->str + done, start_of_line(bytes->str, end)) : end;
         scan_lines(&scan, bytes->str, bytes->str + done, end);
         const char *kept = end > bytes->str ? start_of_line(bytes->str, end - 1) : end;

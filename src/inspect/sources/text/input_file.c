@@ -37,7 +37,7 @@ static bool read_stream(Paste *paste, const char *name, FILE *stream, GError **e
         return text;
     }
     if (paste->listings->len == tables && !may_hold_tables(text) &&
-        (g_str_has_suffix(name, ".log") || looks_like_log(text, strlen(text)))) {
+        ((*text && g_str_has_suffix(name, ".log")) || looks_like_log(text, strlen(text)))) {
         return logs_read(paste->logs, name, g_string_assign(bytes, text), NULL, error);
     }
     g_propagate_error(error, g_steal_pointer(&cause));
