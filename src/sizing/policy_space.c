@@ -15,21 +15,23 @@
 enum {
     LEVELS_BELOW_STEADY = 6,
     LEVELS_OF_OTHERS = 4,
+    FASTER_UP_PACES = 2,
 };
 
 static const double UP_WINDOWS[] = {0, 30, 60};
 static const double DOWN_WINDOWS[] = {60, 180, 300, 600, 1200, 2400};
 
 /* So many pods or so large a share in a period, whichever is more. Each is slower than the last,
- * and the first stands for today's own rules. */
+ * and the one without a period stands for today's own rules, at a knob of 0. A scaler that idles
+ * fewer pods has further to climb in a spike, which the faster ones make up for. */
 typedef struct {
     double pods;
     double percent;
     double period;
 } ScalingPace;
 
-static const ScalingPace UP_PACES[] = {{0, 0, 0},   {4, 50, 15}, {4, 100, 30},
-                                       {4, 25, 15}, {4, 50, 30}, {2, 25, 30}};
+static const ScalingPace UP_PACES[] = {{16, 700, 15}, {8, 300, 15}, {0, 0, 0},   {4, 50, 15},
+                                       {4, 100, 30},  {4, 25, 15},  {4, 50, 30}, {2, 25, 30}};
 static const ScalingPace DOWN_PACES[] = {
     {0, 0, 0}, {1, 20, 60}, {1, 10, 60}, {1, 10, 180}, {1, 5, 300}};
 
@@ -77,8 +79,9 @@ static void set_bounds(PolicySpace *space, const TrafficSurvey *survey, double s
     bool may_sleep = base->min == 0 || (base->min == 1 && survey->quietest < SLEEPY_LOAD &&
                                         scaler_reads_lag(base) && !base->idles_at_zero);
     space->lowest.at[KNOB_MIN] = may_sleep ? 0 : (int)MIN(base->min, 2);
+    space->lowest.at[KNOB_UP_PACE] = -FASTER_UP_PACES;
     space->highest = (Knobs){{[KNOB_MIN] = (int)base->max - 1,
-                              [KNOB_UP_PACE] = G_N_ELEMENTS(UP_PACES) - 1,
+                              [KNOB_UP_PACE] = G_N_ELEMENTS(UP_PACES) - 1 - FASTER_UP_PACES,
                               [KNOB_DOWN_PACE] = G_N_ELEMENTS(DOWN_PACES) - 1,
                               [KNOB_DOWN_WINDOW] = G_N_ELEMENTS(DOWN_WINDOWS) - 1,
                               [KNOB_UP_WINDOW] = G_N_ELEMENTS(UP_WINDOWS) - 1}};
@@ -92,7 +95,8 @@ static void set_bounds(PolicySpace *space, const TrafficSurvey *survey, double s
 }
 
 /* Each temper is tried at today's threshold, and at one a little above the lag of a busy pod. They
- * come down gently, or come down late, or climb gently, or lean on their minimum. */
+ * come down gently, or climb fast too, or come down late, or climb gently, or lean on their
+ * minimum. */
 static void list_starts(PolicySpace *space, const TrafficSurvey *survey, double steady,
                         int32_t fixed)
 {
@@ -100,6 +104,7 @@ static void list_starts(PolicySpace *space, const TrafficSurvey *survey, double 
     const int levels[] = {0, level_of(&space->base, 1.4 * steady)};
     const Knobs tempers[] = {
         {{[KNOB_MIN] = average, [KNOB_DOWN_PACE] = 2}},
+        {{[KNOB_MIN] = average, [KNOB_UP_PACE] = -1, [KNOB_DOWN_PACE] = 2}},
         {{[KNOB_MIN] = average, [KNOB_DOWN_WINDOW] = 3}},
         {{[KNOB_MIN] = average, [KNOB_UP_PACE] = 2, [KNOB_DOWN_PACE] = 2, [KNOB_DOWN_WINDOW] = 2}},
         {{[KNOB_MIN] = fixed, [KNOB_DOWN_PACE] = 2}},
@@ -165,7 +170,7 @@ ScalerPolicy policy_space_at(const PolicySpace *space, Knobs knobs)
     policy.has_behavior = true;
     policy.up.window = UP_WINDOWS[knobs.at[KNOB_UP_WINDOW]];
     policy.down.window = DOWN_WINDOWS[knobs.at[KNOB_DOWN_WINDOW]];
-    set_pace(&policy.up, UP_PACES[knobs.at[KNOB_UP_PACE]]);
+    set_pace(&policy.up, UP_PACES[FASTER_UP_PACES + knobs.at[KNOB_UP_PACE]]);
     set_pace(&policy.down, DOWN_PACES[knobs.at[KNOB_DOWN_PACE]]);
     for (Trigger *trigger = policy.triggers; trigger < policy.triggers + policy.trigger_count;
          trigger++) {

@@ -7,12 +7,12 @@
 #include "sim/events/event_name.h"
 
 #define SMALLEST_BURST 1.25
+#define LARGEST_BURST 4      /* Times the peak, since a calm day says nothing of the next spike. */
 #define BURST_PRECISION 1.08 /* The ratio to which the largest burst is found. */
 #define CLEARLY_LONGER 1.2
 #define CLEARLY_WITHIN 0.8
-#define FULLEST                                                                                    \
-    0.9 /* Of the group at its largest. No burst is more, since no scaler could help.              \
-         */
+/* No burst takes more of the group at its largest, since no scaler could help. */
+#define FULLEST 0.9
 
 enum {
     SETTLING_S = 2400, /* Long enough for a scaler to forget its start, and for seeds to differ. */
@@ -109,8 +109,8 @@ static double time_of_load(const ReplayCase *day, double pods)
     return replay_time(traffic, nearest);
 }
 
-/* From a load of that many pods, a whole peak's traffic comes on top. Where today's policy fails
- * that more often than not, the burst is the largest that it gets through. */
+/* From a load of that many pods, several times the peak's traffic comes on top. Where today's
+ * policy fails that more often than not, the burst is the largest that it gets through. */
 static void add_burst(GPtrArray *stresses, const ReplayCase *day, double pods,
                       const PolicyOption *today)
 {
@@ -119,7 +119,7 @@ static void add_burst(GPtrArray *stresses, const ReplayCase *day, double pods,
     double before = pods / survey.busiest;
     double seconds = at_least(day, BURST_S);
     double passes = SMALLEST_BURST * fmax(before, 0.1);
-    double most = fmin(before + 1, FULLEST * survey.useful_pods / survey.busiest);
+    double most = fmin(before + LARGEST_BURST, FULLEST * survey.useful_pods / survey.busiest);
     double fails = most;
     for (double size = most; fails > passes * BURST_PRECISION; size = sqrt(passes * fails)) {
         g_auto(ReplayCase) burst = steady_then(day, at, before, size, seconds);
