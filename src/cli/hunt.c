@@ -214,10 +214,12 @@ static GPtrArray *read_given(const char *path, unsigned twists, GError **error)
     return g_steal_pointer(&given);
 }
 
-/* Publishing would otherwise take the place of a sweep's results, or of the gate's. */
-static OutputFolder *open_folder(const char *folder, GError **error)
+/* Publishing would otherwise take the place of a sweep's results, or of the gate's. A hunt through
+ * given requests says nothing of the faults that an earlier one saved, so it leaves them. */
+static OutputFolder *open_folder(const char *folder, const char *from, GError **error)
 {
-    g_autoptr(OutputFolder) output = output_folder_open(folder, OUTPUT_WHOLE, error);
+    g_autoptr(OutputFolder) output =
+        output_folder_open(folder, from ? OUTPUT_REPORT : OUTPUT_WHOLE, error);
     if (output && g_hash_table_size(output->ledger) > 0 &&
         !g_hash_table_contains(output->ledger, "hunt.json")) {
         (void)fail_input(error, "%s holds another command's results; give -o another folder",
@@ -229,13 +231,14 @@ static OutputFolder *open_folder(const char *folder, GError **error)
                                                                        : NULL;
 }
 
-static bool hunt_into(const char *folder, const HuntPlan *plan, GError **error)
+static bool hunt_into(const char *folder, const char *from, const HuntPlan *plan, GError **error)
 {
-    g_autoptr(OutputFolder) output = open_folder(folder, error);
+    g_autoptr(OutputFolder) output = open_folder(folder, from, error);
     g_autoptr(Hunt) hunt = output ? hunt_run(plan, error) : NULL;
     if (!hunt) {
         return false;
     }
+    output->input = from;
     hunt_print(hunt, plan, folder, stdout);
     if (!hunt_write(hunt, plan, output->stage, error) || !output_folder_publish(output, error)) {
         return false;
@@ -270,5 +273,5 @@ bool command_hunt(char **arguments, GError **error)
     g_autoptr(GPtrArray) given = flags.from ? read_given(flags.from, plan.twists, error) : NULL;
     plan.given = given;
     return (!flags.from || given) && externals_start(externals, error) &&
-           hunt_into(flags.folder ? flags.folder : "out/hunt", &plan, error);
+           hunt_into(flags.folder ? flags.folder : "out/hunt", flags.from, &plan, error);
 }

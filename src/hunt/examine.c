@@ -392,7 +392,8 @@ static bool check_heir_of(const Visit *visit, const Specimen *after, int32_t mem
                                 partition, id, owner_name(group, owner[p]));
             Symptom *symptom =
                 symptom_new(SYMPTOM_NOT_INHERITED, visit->specimen, reason, group->claimant, owner);
-            symptom_name_other(symptom, "With " REPLACEMENT_ID " in the place of %s, it gives", id);
+            symptom_name_other(
+                symptom, "With " REPLACEMENT_ID " in the place and the row of %s, it gives", id);
             g_ptr_array_add(visit->symptoms, symptom);
             return false;
         }

@@ -27,6 +27,9 @@ static void a_crash_is_shrunk_to_a_request_that_replays(G_GNUC_UNUSED void **sta
     assert_contains(hunt->out, "  member  t0 (1)\n  a       []\n  b       []\n  c       []\n");
     assert_saved("h/crash.jsonl", 3, 1);
     assert_exit(run_shell(FAKE_COMMAND " <h/crash.jsonl"), 128 + 9, NULL);
+
+    assert_exit(run_tool(NULL, "hunt sticky --from h/crash.jsonl -o h"), 0, NULL);
+    assert_saved("h/crash.jsonl", 3, 1);
 }
 
 static void a_hang_is_found_and_its_processes_are_ended(G_GNUC_UNUSED void **state)
