@@ -7,7 +7,6 @@ on:
     branches: [main]
 permissions:
   contents: write
-concurrency: assignbench-history
 env:
   CONFIG: assignbench.yaml # It lists your assignors as mine/NAME.
   BUILD: make
@@ -30,7 +29,7 @@ jobs:
           bash -ec "$BUILD"
           ../tool/build/assignbench run "$CONFIG" --external "mine=$SERVE" --timing --no-charts \
             --label "$(git rev-parse --short=12 HEAD)" -o ../out/run
-      # Running a commit again replaces its result.
+      # Running a commit again replaces its result. Another push's job may get there first.
       - name: Store the result
         working-directory: project
         run: |
@@ -45,9 +44,14 @@ jobs:
           mkdir -p "$commit"
           cp ../out/run/manifest.json ../out/run/runs.csv "$commit"
           git add "$commit"
-          git -c user.name=assignbench -c user.email=assignbench@users.noreply.github.com \
-            commit --allow-empty -m "Measure $commit"
-          git push origin "HEAD:refs/heads/$BRANCH"
+          git config user.name assignbench
+          git config user.email assignbench@users.noreply.github.com
+          git commit --allow-empty -m "Measure $commit"
+          for _ in 1 2 3 4 5; do
+            git push origin "HEAD:refs/heads/$BRANCH" && exit
+            git pull --rebase -X theirs origin "$BRANCH"
+          done
+          exit 1
       - name: Chart the history
         working-directory: project
         run: |

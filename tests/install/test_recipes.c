@@ -97,6 +97,11 @@ static void history_is_kept_on_a_branch_and_read_in_commit_order(G_GNUC_UNUSED v
     const char *const pushes[] = {"c1", "c4", "c1"};
     for (size_t i = 0; i < G_N_ELEMENTS(pushes); i++) {
         check_out("project", pushes[i]);
+        /* The second job began before the first had pushed. */
+        if (i == 1) {
+            assert_exit(run_shell("git -C runner/project branch -rd origin/assignbench-history"), 0,
+                        NULL);
+        }
         assert_int_equal(run_workflow(RECIPES "history.yml", ""), 0);
     }
     /* The old commit was run last, and the regression must still stand. */
