@@ -124,6 +124,7 @@ bool verdicts_deliver(Verdicts *verdicts, const VerdictFlags *flags, OutputFolde
                       GError **error)
 {
     verdicts->strict = flags->strict;
+    output->input = flags->known_path;
     ReportOptions charts = verdict_flags_charts(flags);
     return verdict_report_write(verdicts, output, &charts, flags->all, stdout, error) &&
            verdicts_pass(verdicts, error);

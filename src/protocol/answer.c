@@ -22,6 +22,9 @@ static json_t *list_of(const int64_t *numbers, int32_t count)
     return list;
 }
 
+const char *const PROTOCOL_NAMES[] = {
+    [AB_EAGER] = "eager", [AB_COOPERATIVE] = "cooperative", [AB_KIP848] = "kip-848", NULL};
+
 char *answer_assignment(const AbGroup *group, const int32_t *owner, Measurements measured)
 {
     json_t *assignment = json_array();
@@ -33,10 +36,10 @@ char *answer_assignment(const AbGroup *group, const int32_t *owner, Measurements
             json_array_append_new(json_array_get(assignment, owner[p]), json_integer(p));
         }
     }
-    return to_line(json_pack("{s:o, s:o, s:o*, s:s*}", "assignment", assignment, "nanos",
+    return to_line(json_pack("{s:o, s:o, s:o*, s:s*, s:s*}", "assignment", assignment, "nanos",
                              list_of(measured.nanos, measured.repeat), "bytes",
                              measured.bytes ? list_of(measured.bytes, measured.repeat) : NULL,
-                             "version", measured.version));
+                             "version", measured.version, "protocol", measured.protocol));
 }
 
 char *answer_error(const char *message)

@@ -366,6 +366,11 @@ static bool is_overdue(const ExchangeProgress *progress)
 {
     const Exchange *exchange = progress->exchange;
     int64_t waited = ab_now_ns() - progress->since_ns;
+    if (exchange->deadline_ns > 0 && ab_now_ns() > exchange->deadline_ns) {
+        g_string_printf(exchange->reason, "no answer in %.1f s, when --budget ran out",
+                        (double)waited / (double)SECOND);
+        return true;
+    }
     if (exchange->timeout_ns == 0 || waited <= exchange->timeout_ns) {
         return false;
     }

@@ -23,6 +23,7 @@ typedef struct {
     const GString *request; /* With its newline. */
     int64_t timeout_ns;     /* 0 for no limit. It runs once the child has begun to read. */
     int64_t grace_ns;       /* Added to the timeout. */
+    int64_t deadline_ns;    /* By ab_now_ns(), whatever the timeout; 0 for none. */
     size_t max_answer;
     GString *answer; /* Out: the line, without its newline. */
     GString *reason; /* Out, after a failure. */

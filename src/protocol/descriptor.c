@@ -9,9 +9,7 @@
 #include "model/workspace.h"
 #include "protocol/clients.h"
 #include "protocol/out_of_scope.h"
-
-static const char *const PROTOCOL_NAMES[] = {
-    [AB_EAGER] = "eager", [AB_COOPERATIVE] = "cooperative", [AB_KIP848] = "kip-848", NULL};
+#include "protocol/request.h"
 
 /* In the order of the traits' bits. */
 static const char *const TRAIT_NAMES[] = {

@@ -31,6 +31,7 @@ enum {
 struct Program {
     GStrv argv;
     bool skips_warm_up;
+    int64_t deadline_ns;
     int32_t repeat; /* Of the call under way. */
     GPtrArray *remotes;
     Child *child; /* NULL until needed. */
@@ -151,6 +152,11 @@ void program_expect_faults(Program *program)
     program->stderr_allowance = 0;
 }
 
+void program_set_deadline(Program *program, int64_t deadline_ns)
+{
+    program->deadline_ns = deadline_ns;
+}
+
 void program_skip_warm_up(Program *program)
 {
     program->skips_warm_up = true;
@@ -243,6 +249,7 @@ static AbStatus ask(Remote *remote, const AbCall *call, int32_t repeat, int64_t 
     Exchange exchange = {.request = program->request,
                          .timeout_ns = call->timeout_ns,
                          .grace_ns = grace_ns,
+                         .deadline_ns = program->deadline_ns,
                          .max_answer = ANSWER_ALLOWANCE + ANSWER_BYTES_PER_NUMBER * numbers,
                          .answer = program->answer,
                          .reason = program->reason};

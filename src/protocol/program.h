@@ -34,6 +34,9 @@ bool program_refused(const Program *program);
  * process that refuses a request or answers it wrongly is kept. */
 void program_expect_faults(Program *program);
 
+/* A call that is under way at this time, by ab_now_ns(), times out. So does every later one. */
+void program_set_deadline(Program *program, int64_t deadline_ns);
+
 /* At first, a process is warmed up before the first call of each kind. */
 void program_skip_warm_up(Program *program);
 

@@ -39,7 +39,11 @@ typedef struct {
     const int64_t *nanos; /* One per repeat. */
     const int64_t *bytes; /* The same, or NULL. */
     const char *version;  /* Or NULL. */
+    const char *protocol; /* Or NULL. */
 } Measurements;
+
+/* By AbProtocol, as an answer spells them. They end in NULL. */
+extern const char *const PROTOCOL_NAMES[];
 
 /* These return one line of JSON, without its newline. */
 char *answer_assignment(const AbGroup *group, const int32_t *owner, Measurements measured);

@@ -43,8 +43,12 @@ static char *answer_request(const Request *request, const Service *service, AbWo
         nanos[i] = call.nanos;
         bytes[i] = (int64_t)ab_workspace_used(workspace);
     }
-    return answer_assignment(&request->group, owner,
-                             (Measurements){request->repeat, nanos, bytes, service->version});
+    /* A built-in's name already tells the caller its protocol. */
+    const char *protocol =
+        service->assignors == ab_assignors() ? NULL : PROTOCOL_NAMES[request->assignor->protocol];
+    return answer_assignment(
+        &request->group, owner,
+        (Measurements){request->repeat, nanos, bytes, service->version, protocol});
 }
 
 /* NULL for a blank line, which gets no answer. */

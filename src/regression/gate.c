@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/workspace.h"
 #include "regression/probes.h"
 #include "regression/quality.h"
 #include "regression/stats/holm.h"
@@ -11,6 +12,7 @@
 
 enum {
     LEAST_PROBES = 2,
+    DEADLINE_SLACK_NS = 1000000, /* So that no call is cut off while some budget is left. */
 };
 
 typedef struct {
@@ -72,29 +74,61 @@ static double mean_calls(const GArray *runs)
     return sum / count;
 }
 
-/* The requests are those that the old side met on the first seeds where both sides called an
- * assignor and did well. `family` and `event` are the old side's. */
+static bool runs_out_of_time(const Gate *gate)
+{
+    Budget budget = gate->options->rounds.budget;
+    if (budget_has_run_out(budget)) {
+        gate->verdicts->spent_budget = budget.seconds;
+        gate->verdicts->is_cut_short = true;
+    }
+    return gate->verdicts->is_cut_short;
+}
+
+/* False if the run fails this time. */
+static bool add_probes(const Gate *gate, TimedCell *cell, Family family, const Event *event,
+                       guint place)
+{
+    guint before = cell->probes->len;
+    family.scenario.seed = g_array_index(gate->runs[OLD], SeedRun, place).seed;
+    probes_record(cell->probes, &family, event, gate->programs->externals,
+                  gate->options->rounds.timeout_ns);
+    return cell->probes->len > before;
+}
+
+/* A few usual seeds stand for all the usual ones, and each odd seed for itself. */
+static bool choose_probes(const Gate *gate, TimedCell *cell, Family family, const Event *event)
+{
+    g_auto(ProbeSeeds) seeds = probe_seeds_choose(gate->runs);
+    double seed_share = 1 / fmax(seeds.usual->len + seeds.odd->len, 1);
+    for (guint i = 0; i < seeds.usual->len && cell->probes->len < LEAST_PROBES; i++) {
+        guint place = g_array_index(seeds.usual, guint, i);
+        cell->rough_ns =
+            fmax(g_array_index(gate->runs[OLD], SeedRun, place).metrics[METRIC_ASSIGN_NS],
+                 g_array_index(gate->runs[NEW], SeedRun, place).metrics[METRIC_ASSIGN_NS]);
+        if (!add_probes(gate, cell, family, event, place)) {
+            return false;
+        }
+    }
+    cell->usual_probes = cell->probes->len;
+    probes_share_out(cell->probes, 0, seed_share * seeds.usual->len);
+    for (guint i = 0; i < seeds.odd->len; i++) {
+        guint first = cell->probes->len;
+        if (!add_probes(gate, cell, family, event, g_array_index(seeds.odd, guint, i))) {
+            return false;
+        }
+        probes_share_out(cell->probes, first, seed_share);
+    }
+    return true;
+}
+
+/* The requests are those that the old side met, so `family` and `event` are the old side's. */
 static void plan_timing(Gate *gate, const char *const key[KEY_COUNT], Family family,
                         const Event *event)
 {
     TimedCell *cell = timed_cell_new(key);
     cell->calls = mean_calls(gate->runs[OLD]);
-    bool repeatable = true;
-    for (guint i = 0; i < gate->runs[OLD]->len && repeatable && cell->probes->len < LEAST_PROBES;
-         i++) {
-        const SeedRun *old = &g_array_index(gate->runs[OLD], SeedRun, i);
-        double old_ns = old->metrics[METRIC_ASSIGN_NS];
-        double new_ns = g_array_index(gate->runs[NEW], SeedRun, i).metrics[METRIC_ASSIGN_NS];
-        if (!isnan(old_ns) && !isnan(new_ns)) {
-            guint before = cell->probes->len;
-            family.scenario.seed = old->seed;
-            probes_record(cell->probes, &family, event, gate->programs->externals,
-                          gate->options->rounds.timeout_ns);
-            repeatable = cell->probes->len > before;
-            cell->rough_ns = fmax(old_ns, new_ns);
-        }
-    }
-    if (!repeatable) {
+    bool repeatable = choose_probes(gate, cell, family, event);
+    if (!repeatable && !runs_out_of_time(gate)) {
         Judgement judgement = judgement_new(key, METRIC_ASSIGN_NS, VERDICT_BROKEN);
         judgement_set_note(&judgement, "old failed when a run was repeated");
         g_array_append_val(gate->verdicts->judgements, judgement);
@@ -143,16 +177,6 @@ static void collect_batch(Gate *gate, Batch *const batches[SIDE_COUNT])
     }
 }
 
-static bool runs_out_of_time(const Gate *gate)
-{
-    Budget budget = gate->options->rounds.budget;
-    if (budget.is_firm && budget_left(budget) <= 0) {
-        gate->verdicts->spent_budget = budget.seconds;
-        gate->verdicts->is_cut_short = true;
-    }
-    return gate->verdicts->is_cut_short;
-}
-
 static void compare_quality(Gate *gate, const Census *census)
 {
     Config *const *configs = gate->programs->configs;
@@ -184,7 +208,7 @@ static void compare_quality(Gate *gate, const Census *census)
             progress_show(&progress, cost_done / census->cost, gate->verdicts->cells,
                           census->cells);
         }
-        if (gate->verdicts->is_cut_short) {
+        if (runs_out_of_time(gate)) {
             break;
         }
         collect_batch(gate, (Batch *[]){old, new});
@@ -231,6 +255,11 @@ Verdicts *gate_run(const GatePrograms *programs, const Census *census, const Gat
     g_autoptr(GPtrArray) timed_cells =
         g_ptr_array_new_with_free_func((GDestroyNotify)timed_cell_free);
     Gate gate = {programs, options, verdicts, comparer, {old, new}, timed_cells};
+    Budget budget = options->rounds.budget;
+    for (Side side = 0; side < SIDE_COUNT && budget.is_firm; side++) {
+        program_set_deadline(programs->by_side[side], (int64_t)(1e9 * budget_left(budget)) +
+                                                          ab_now_ns() + DEADLINE_SLACK_NS);
+    }
     compare_quality(&gate, census);
     if (is_timed(options) && !verdicts->is_cut_short) {
         compare_time(&gate);

@@ -128,16 +128,16 @@ static bool run_round(Rounds *rounds)
         show_progress(rounds, c);
         warm_up(rounds, cells->pdata[c]);
     }
-    for (guint c = 0; c < cells->len; c++) {
-        if (seconds_allowed(rounds) <= 0) {
-            return false;
-        }
+    for (guint c = 0; c < cells->len && seconds_allowed(rounds) > 0; c++) {
         show_progress(rounds, is_warm ? cells->len : c);
         if (!is_warm) {
             timed_cell_prime(cells->pdata[c], &rounds->caller);
         }
         timed_cell_measure(cells->pdata[c], &rounds->caller, rounds->verdicts->rounds,
                            is_warm ? PASSES_WHEN_WARM : 1);
+    }
+    if (seconds_allowed(rounds) <= 0) {
+        return false;
     }
     if (has_every_cell(rounds)) {
         add_resident_sizes(rounds);
@@ -242,8 +242,9 @@ void rounds_run(const GatePrograms *programs, const GPtrArray *cells, const Roun
         cell->costs = cost_book_add_cell(book, cell->key);
         g_ptr_array_add(open, cell);
     }
-    Caller caller = {programs, options->timeout_ns, options->failures, verdicts,
-                     .workspaces = {ab_workspace_new(), ab_workspace_new()}};
+    Caller caller = {programs,        options->timeout_ns,
+                     options->budget, options->failures,
+                     verdicts,        .workspaces = {ab_workspace_new(), ab_workspace_new()}};
     Rounds rounds = {options,
                      verdicts,
                      caller,

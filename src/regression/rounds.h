@@ -12,18 +12,6 @@ typedef enum {
     WARM_UP_NO,
 } WarmUpChoice;
 
-/* The time that the whole gate may take. */
-typedef struct {
-    int64_t started_us; /* By g_get_monotonic_time(). */
-    double seconds;     /* Infinite for no limit. */
-    bool is_firm;       /* If not, it gives way to the runs for quality and to the first look. */
-} Budget;
-
-static inline double budget_left(Budget budget)
-{
-    return budget.seconds - (double)(g_get_monotonic_time() - budget.started_us) / G_USEC_PER_SEC;
-}
-
 typedef struct {
     SequentialTest looks;
     Budget budget;

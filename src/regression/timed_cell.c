@@ -91,11 +91,12 @@ static void record_failure(TimedCell *cell, const Caller *caller, Side side, con
 }
 
 /* Puts a probe to both sides: at once, or else one after the other in random order. False if the
- * cell has failed. A failure of both is the old side's, so that it is no regression. */
+ * cell has failed, or the budget has run out. A failure of both is the old side's, so that it is no
+ * regression. */
 static bool ask_both(TimedCell *cell, const Caller *caller, guint place, int32_t repeat,
                      bool at_once, CallCost costs[SIDE_COUNT])
 {
-    if (cell->has_failed) {
+    if (cell->has_failed || budget_has_run_out(caller->budget)) {
         return false;
     }
     Burst bursts[SIDE_COUNT] = {burst_of(cell, caller, place, OLD, repeat),
@@ -108,6 +109,9 @@ static bool ask_both(TimedCell *cell, const Caller *caller, guint place, int32_t
         g_thread_join(thread);
     } else {
         run_burst(second);
+    }
+    if (budget_has_run_out(caller->budget)) {
+        return false;
     }
     for (Side side = 0; side < SIDE_COUNT && !cell->has_failed; side++) {
         costs[side] = bursts[side].cost;
@@ -124,11 +128,11 @@ void timed_cell_prime(TimedCell *cell, const Caller *caller)
     ask_both(cell, caller, 0, 1, false, costs);
 }
 
-/* The sum of the sides' typical times over all the probes; NaN if the cell has failed. */
+/* The sum of the sides' typical times over the usual probes; NaN if the cell has failed. */
 static double run_batch(TimedCell *cell, const Caller *caller, int32_t repeat)
 {
     double sum = 0;
-    for (guint place = 0; place < cell->probes->len; place++) {
+    for (guint place = 0; place < cell->usual_probes; place++) {
         CallCost costs[SIDE_COUNT];
         if (!ask_both(cell, caller, place, repeat, true, costs)) {
             return NAN;
@@ -143,10 +147,11 @@ bool timed_cell_warm_up(TimedCell *cell, const Caller *caller, int64_t limit_ns)
     double cold_ns = run_batch(cell, caller, 1);
     /* A batch's time is that of both sides, so the window is too. */
     WarmUp warm_up = warm_up_start(SIDE_COUNT * WARM_UP_WINDOW_NS, limit_ns, cold_ns);
-    for (int32_t calls = 0; !cell->has_failed && (calls = warm_up_next(&warm_up)) > 0;) {
+    for (int32_t calls = 0; !cell->has_failed && !budget_has_run_out(caller->budget) &&
+                            (calls = warm_up_next(&warm_up)) > 0;) {
         warm_up_record(&warm_up, calls, run_batch(cell, caller, calls));
     }
-    cell->rough_ns = fmin(cell->rough_ns, warm_up.best_ns / SIDE_COUNT / cell->probes->len);
+    cell->rough_ns = fmin(cell->rough_ns, warm_up.best_ns / SIDE_COUNT / cell->usual_probes);
     return warm_up.first_ns > COMPILER_GAIN * warm_up.best_ns &&
            cold_ns > warm_up.best_ns + LOADING_NS;
 }
@@ -156,26 +161,28 @@ static int32_t choose_repeats(const TimedCell *cell, int passes)
 {
     double rough_ns = fmax(cell->rough_ns, 1);
     double calls = fmin(CLAMP(USUAL_NS / rough_ns, USUAL_CALLS, MOST_CALLS), MOST_NS / rough_ns);
-    int32_t repeats = MAX((int32_t)(calls / cell->probes->len / passes), LEAST_REPEATS);
+    int32_t repeats = MAX((int32_t)(calls / cell->usual_probes / passes), LEAST_REPEATS);
     return repeats + g_random_int_range(0, repeats / 4 + 1);
 }
 
-/* Fills each side's figures for one pass: the mean over the probes, and the slowest of all calls.
- */
+/* Fills each side's figures for one pass: the typical call of the usual probes, the mean of all by
+ * their shares, and the slowest of all calls. */
 static bool measure_pass(TimedCell *cell, const Caller *caller, int passes,
                          CallCost sums[SIDE_COUNT])
 {
-    double count = cell->probes->len;
     for (guint place = 0; place < cell->probes->len; place++) {
+        bool is_usual = place < cell->usual_probes;
+        int32_t repeats = is_usual ? choose_repeats(cell, passes) : LEAST_REPEATS;
+        double share = g_array_index(cell->probes, Probe, place).share;
         CallCost costs[SIDE_COUNT];
-        if (!ask_both(cell, caller, place, choose_repeats(cell, passes), false, costs)) {
+        if (!ask_both(cell, caller, place, repeats, false, costs)) {
             return false;
         }
         for (Side side = 0; side < SIDE_COUNT; side++) {
-            sums[side].typical_ns += costs[side].typical_ns / count;
-            sums[side].mean_ns += costs[side].mean_ns / count;
+            sums[side].typical_ns += is_usual ? costs[side].typical_ns / cell->usual_probes : 0;
+            sums[side].mean_ns += costs[side].mean_ns * share;
             sums[side].max_ns = fmax(sums[side].max_ns, costs[side].max_ns);
-            sums[side].bytes += costs[side].bytes / count;
+            sums[side].bytes += costs[side].bytes * share;
         }
     }
     return true;

@@ -9,9 +9,10 @@
 typedef struct {
     const char *key[KEY_COUNT];
     GArray *probes;
-    double calls;    /* Of the assignor in the event, as the mean over the old side's seeds. */
-    double rough_ns; /* Of one call, to choose the repeats by. */
-    bool has_failed; /* While it was timed, which a judgement of its status says. */
+    guint usual_probes; /* These come first. The rest are from seeds whose times stood out. */
+    double calls;       /* Of the assignor in the event, as the mean over the old side's seeds. */
+    double rough_ns;    /* Of one call, to choose the repeats by. */
+    bool has_failed;    /* While it was timed, which a judgement of its status says. */
     CostCell *costs;
 } TimedCell;
 
@@ -19,10 +20,28 @@ typedef struct {
 TimedCell *timed_cell_new(const char *const key[KEY_COUNT]);
 void timed_cell_free(TimedCell *cell);
 
+/* The time that the whole gate may take. */
+typedef struct {
+    int64_t started_us; /* By g_get_monotonic_time(). */
+    double seconds;     /* Infinite for no limit. */
+    bool is_firm;       /* If not, it gives way to the runs for quality and to the first look. */
+} Budget;
+
+static inline double budget_left(Budget budget)
+{
+    return budget.seconds - (double)(g_get_monotonic_time() - budget.started_us) / G_USEC_PER_SEC;
+}
+
+static inline bool budget_has_run_out(Budget budget)
+{
+    return budget.is_firm && budget_left(budget) <= 0;
+}
+
 /* What every call needs. */
 typedef struct {
     const GatePrograms *programs;
     int64_t timeout_ns;
+    Budget budget;
     FailureLog *failures;
     Verdicts *verdicts; /* For the judgement of a call that fails. */
     AbWorkspace *workspaces[SIDE_COUNT];

@@ -58,6 +58,23 @@ static void a_cost_that_only_some_calls_pay_fails(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_cost_that_only_some_groups_pay_counts_by_their_share(G_GNUC_UNUSED void **state)
+{
+    write_text("grid.yaml",
+               "{shapes: {s: 1x4..16}, consumers: 3, assignors: mine/range, seeds: 20}");
+    assert_exit(run_tool(NULL,
+                         "run grid.yaml --no-charts -o runs --external 'mine=\"%s\" slow-on-7'",
+                         self),
+                0, NULL);
+    int slow_seeds = count_lines_with("runs/runs.csv", ",4000000,");
+    assert_in_range(slow_seeds, 1, 3);
+    assert_exit(gate("good", "slow-on-7", ""), 1, NULL);
+    assert_int_equal(rows_with(",assign_ns,ok,"), 1);
+    g_autofree char *total = g_strdup_printf(",100000,%d,", 100000 + slow_seeds * 3900000 / 20);
+    assert_int_equal(rows_with(",assign_total_ns,worse,"), 1);
+    assert_int_equal(rows_with(total), 1);
+}
+
 static void more_memory_fails_with_or_without_bytes(G_GNUC_UNUSED void **state)
 {
     assert_exit(gate("good", "wasteful", ""), 1, NULL);
@@ -93,6 +110,15 @@ static void a_budget_too_small_for_a_verdict_is_no_pass(G_GNUC_UNUSED void **sta
 {
     assert_exit(gate("good", "good", "--budget 0.000001"), 3, "within --budget");
     assert_exit(gate("good", "good", "--budget 10000"), 0, NULL);
+    /* The call would outlast this test, and with no cell judged there is nothing to chart. */
+    write_text("grid.yaml", "{shapes: {s: 1x4}, consumers: 3, assignors: mine/range}");
+    assert_exit(
+        run_tool(
+            NULL,
+            "gate grid.yaml --old '\"%s\" good' --new '\"%s\" hang' --budget 0.5 --timeout 9999",
+            self, self),
+        3, "within --budget");
+    assert_true(file_exists("out/gate/junit.xml"));
 }
 
 /* What is measured and recorded of a program in a sweep, with and without --timing. */
@@ -319,6 +345,7 @@ int main(int argc, char **argv)
         scratch_test(a_slower_cell_fails_alone),
         scratch_test(the_threshold_is_a_margin),
         scratch_test(a_cost_that_only_some_calls_pay_fails),
+        scratch_test(a_cost_that_only_some_groups_pay_counts_by_their_share),
         scratch_test(more_memory_fails_with_or_without_bytes),
         scratch_test(steeper_growth_is_named),
         scratch_test(a_budget_too_small_for_a_verdict_is_no_pass),

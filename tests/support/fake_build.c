@@ -66,6 +66,7 @@ static int64_t made_up_time(const Build *build, const Request *request, int32_t 
                  {"silent", 0},
                  {"erratic", build->life % 2 ? 130 : 80},
                  {"spiky", build->calls_made % 4 == 3 ? 1000 : 100},
+                 {"slow-on-7", request->group.partition_count == 7 ? 4000 : 100},
                  {"slow-first", turn == 0 ? 5000 : 100},
                  {"slow-last", turn == request->repeat - 1 ? 5000 : 100},
                  {"jit", build->calls_made < 30    ? 2000
@@ -114,7 +115,7 @@ static void answer(Build *build, const char *line)
     if (is_hog && !build->ballast) {
         build->ballast = memset(g_malloc(BALLAST_BYTES), 1, BALLAST_BYTES);
     }
-    Measurements measured = {request->repeat, nanos, is_hog ? NULL : bytes, "fake 1.2.3"};
+    Measurements measured = {request->repeat, nanos, is_hog ? NULL : bytes, "fake 1.2.3", NULL};
     g_autofree char *text = answer_assignment(&request->group, owner, measured);
     puts(text);
     fflush(stdout);

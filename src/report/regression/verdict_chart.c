@@ -102,5 +102,8 @@ Chart *verdict_chart(const Verdicts *verdicts)
             panel_add_mark(panel, NAN, 1 + verdicts->criteria.threshold, "threshold for assign_ns");
         }
     }
+    if (panel->series->len == 0) {
+        g_clear_pointer(&chart, chart_free);
+    }
     return chart;
 }

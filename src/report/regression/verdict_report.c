@@ -281,8 +281,8 @@ bool verdict_report_write(const Verdicts *verdicts, OutputFolder *output,
     print_verdicts(verdicts, all, out);
     fputc('\n', out);
     g_autoptr(ChartFolder) charts = derived_output_charts(output, options);
-    if (!options->no_charts) {
-        g_autoptr(Chart) chart = verdict_chart(verdicts);
+    g_autoptr(Chart) chart = options->no_charts ? NULL : verdict_chart(verdicts);
+    if (chart) {
         chart_folder_add(charts, chart, "comparison", "ratios");
     }
     return derived_output_write(output, CSV_NAME, csv_of(verdicts), error) &&

@@ -16,6 +16,7 @@ OutputFolder *verdict_folder_open(const char *folder, GError **error);
 bool verdict_report_write(const Verdicts *verdicts, OutputFolder *output,
                           const ReportOptions *options, bool all, FILE *out, GError **error);
 
+/* NULL if nothing was judged. */
 Chart *verdict_chart(const Verdicts *verdicts);
 
 #endif
