@@ -1,21 +1,43 @@
 # Redraw with: gnuplot checkout-moved.gp
-# For PNG or PDF: gnuplot -e "format='png'" checkout-moved.gp
+# For another of svg, png and pdf: gnuplot -e "format='pdf'" checkout-moved.gp
+# It reads the CSV beside it, whose columns 3 to 6 are x, y, low and high.
+# "every ::A::B" picks the rows from A to B, where the header is row 0.
 reset
 set encoding utf8
 if (!exists('format')) { format = 'svg' }
-if (ARG0[strlen(ARG0) - 17:] eq '/checkout-moved.gp') { cd ARG0[:strlen(ARG0) - 17] }
-data = 'checkout-moved.dat'
-W = 960.0; H = 408.0
-X(x) = x / W; Y(y) = 1 - y / H # Pixels from the top left.
+name = "checkout-moved"
+folder = strlen(ARG0) - strlen(name) - 3
+if (ARG0[folder:] eq '/' . name . '.gp') { cd ARG0[:folder] }
+data = './' . name . '.csv'
+set datafile separator comma; set datafile commentschars ''
+
+W = 960.0; H = 404.0 # The layout's size, in pixels.
+width = W / 96; height = H / 96 # In inches.
+dpi = 192; pen = 1 # A PNG's resolution, and the weight of the series' lines.
+zoom = width * 96 / W
 if (format eq 'png') {
-    set terminal pngcairo size 2*W, 2*H font 'Arial,11' fontscale 1.5 linewidth 2 dashlength 1 noenhanced background 'white'; dot = 2.6
+    k = zoom * dpi / 96
+    set terminal pngcairo size int(width*dpi + 0.5), int(height*dpi + 0.5) font 'Arial,11' fontscale 0.75*k linewidth k noenhanced background 'white'; dot = 1.3*k
 } else { if (format eq 'pdf') {
-    set terminal pdfcairo size W/96, H/96 font 'Arial,11' fontscale 0.5625 linewidth 1.5 noenhanced background 'white'; dot = 1
+    set terminal pdfcairo size int(width*72 + 0.5)/72.0 + 1e-6, int(height*72 + 0.5)/72.0 + 1e-6 font 'Arial,11' fontscale 0.5625*zoom linewidth 1.5*zoom noenhanced background 'white'; dot = zoom
 } else {
     # A marker's outline is as thick as its size is large against this font.
-    set terminal svg size W, H font 'Arial,6' noenhanced background 'white'; dot = 1.83; set xtics offset 0, -0.6
+    set terminal svg size int(width*96 + 0.5), int(height*96 + 0.5) font 'Arial,6' fontscale zoom linewidth zoom noenhanced background 'white'
+    dot = 1.83*zoom; set xtics offset 0, -0.1
 } }
-set output 'checkout-moved.' . format
+dot = 1 * dot # The size of the markers.
+set output './' . name . '.' . format
+
+colour1 = '#D55E00' # "range"
+colour2 = '#5E3A9E' # "roundrobin"
+colour3 = '#56B4E9' # "cooperative-sticky"
+colour4 = '#009E73' # "uniform"
+colour5 = '#C4C9D1' # "fewest moves possible"
+
+X(x) = x / W; Y(y) = 1 - y / H # Pixels from the top left.
+nth(list) = real(word(list, int(column(0)) + 1)) # A number for each row.
+marked(mask) = mask[int(column(0)) + 1:int(column(0)) + 1] eq 'x' # A letter for each row.
+atleast(floor, y) = y > floor ? y : floor
 unset key
 set border 1 back lc rgb '#9AA5B1'
 set tics nomirror out scale 0.4 font 'Arial,11' tc rgb '#5B6673'
@@ -23,72 +45,77 @@ set style line 1 lc rgb '#E7EAEE' lw 1 dt solid
 set pointintervalbox 0 # Or gnuplot 6 cuts a hole where a whisker meets a bar.
 set multiplot
 
-set label "Partitions moved: checkout" at screen X(16.0), Y(24.0) left font 'Arial Bold,17' tc rgb '#1F2933' front
-set label "3 topics of 24, 24 and 96 partitions. Mean over seeds; bands: lowest to highest." at screen X(16.0), Y(45.0) left font 'Arial,12' tc rgb '#5B6673' front
-set arrow from screen X(16.0), Y(70.0) to screen X(50.0), Y(70.0) nohead lc rgb '#D55E00' lw 2 dt solid
-set label '' at screen X(33.0), Y(70.0) point lc rgb '#D55E00' lw 1.4 pt 5 ps 0.72*dot front
-set label "range" at screen X(56.0), Y(70.0) left font 'Arial,12' tc rgb '#1F2933' front
-set arrow from screen X(103.5), Y(70.0) to screen X(137.5), Y(70.0) nohead lc rgb '#5E3A9E' lw 2 dt solid
-set label '' at screen X(120.5), Y(70.0) point lc rgb '#5E3A9E' lw 1.4 pt 9 ps 0.90*dot front
-set label "roundrobin" at screen X(143.5), Y(70.0) left font 'Arial,12' tc rgb '#1F2933' front
-set arrow from screen X(221.2), Y(70.0) to screen X(255.2), Y(70.0) nohead lc rgb '#56B4E9' lw 2 dt solid
-set label '' at screen X(238.2), Y(70.0) point lc rgb '#56B4E9' lw 1.4 pt 13 ps 0.72*dot front
-set label "cooperative-sticky" at screen X(261.2), Y(70.0) left font 'Arial,12' tc rgb '#1F2933' front
-set arrow from screen X(387.6), Y(70.0) to screen X(421.6), Y(70.0) nohead lc rgb '#009E73' lw 2 dt solid
-set label '' at screen X(404.6), Y(70.0) point lc rgb '#009E73' lw 1.4 pt 11 ps 0.90*dot front
-set label "uniform" at screen X(427.6), Y(70.0) left font 'Arial,12' tc rgb '#1F2933' front
-set arrow from screen X(487.3), Y(70.0) to screen X(521.3), Y(70.0) nohead lc rgb '#C4C9D1' lw 7 dt solid
-set label "moved_min (fewest possible)" at screen X(527.3), Y(70.0) left font 'Arial,12' tc rgb '#1F2933' front
-set label "join" at screen X(82.0), Y(103.0) left font 'Arial Bold,12' tc rgb '#1F2933' front
+# The title, the legend and the axes' labels
+set label "Partitions moved: checkout" at screen X(16.0), Y(23.6) left font 'Arial Bold,17' tc rgb '#1F2933' front
+set label "3 topics of 24, 24 and 96 partitions. Mean over 10 seeds; bands: lowest to highest." at screen X(16.0), Y(44.8) left font 'Arial,12' tc rgb '#5B6673' front
+set arrow from screen X(16.0), Y(68.2) to screen X(50.0), Y(68.2) nohead lc rgb colour1 lw 2*pen dt solid
+set label '' at screen X(33.0), Y(68.2) point lc rgb colour1 lw 1.4 pt 5 ps 0.72*dot front
+set label "range" at screen X(55.0), Y(68.2) left font 'Arial,12' tc rgb '#1F2933' front
+set arrow from screen X(103.8), Y(68.2) to screen X(137.8), Y(68.2) nohead lc rgb colour2 lw 2*pen dt solid
+set label '' at screen X(120.8), Y(68.2) point lc rgb colour2 lw 1.4 pt 9 ps 0.90*dot front
+set label "roundrobin" at screen X(142.8), Y(68.2) left font 'Arial,12' tc rgb '#1F2933' front
+set arrow from screen X(222.9), Y(68.2) to screen X(256.9), Y(68.2) nohead lc rgb colour3 lw 2*pen dt solid
+set label '' at screen X(239.9), Y(68.2) point lc rgb colour3 lw 1.4 pt 13 ps 0.72*dot front
+set label "cooperative-sticky" at screen X(261.9), Y(68.2) left font 'Arial,12' tc rgb '#1F2933' front
+set arrow from screen X(388.1), Y(68.2) to screen X(422.1), Y(68.2) nohead lc rgb colour4 lw 2*pen dt solid
+set label '' at screen X(405.1), Y(68.2) point lc rgb colour4 lw 1.4 pt 11 ps 0.90*dot front
+set label "uniform" at screen X(427.1), Y(68.2) left font 'Arial,12' tc rgb '#1F2933' front
+set arrow from screen X(488.0), Y(68.2) to screen X(522.0), Y(68.2) nohead lc rgb colour5 lw 7*pen dt solid
+set label "fewest moves possible" at screen X(527.0), Y(68.2) left font 'Arial,12' tc rgb '#1F2933' front
+set label "consumers before the event" at screen X(276.3), Y(384.8) center font 'Arial,12' tc rgb '#5B6673' front
+set label "moved (partitions)" at screen X(22.0), Y(233.2) center font 'Arial,12' tc rgb '#5B6673' rotate by 90 front
+set label "consumers before the event" at screen X(732.8), Y(384.8) center font 'Arial,12' tc rgb '#5B6673' front
 
-set lmargin at screen X(82.0); set rmargin at screen X(476.0)
-set tmargin at screen Y(114.0); set bmargin at screen Y(354.0)
-set xrange [1.660194175:12.33980583]
-set xtics ("2" 2, "3" 3, "4" 4, "5" 5, "6" 6, "7" 7, "8" 8, "9" 9, "10" 10, "11" 11, "12" 12)
+# Panel 1
+set label "join" at screen X(69.1), Y(97.8) left font 'Arial Bold,12' tc rgb '#1F2933' front
+
+set lmargin at screen X(69.1); set rmargin at screen X(483.5)
+set tmargin at screen Y(113.2); set bmargin at screen Y(353.2)
 set yrange [-6.486486486:166.4864865]
 set ytics ("0" 0, "20" 20, "40" 40, "60" 60, "80" 80, "100" 100, "120" 120, "140" 140, "160" 160)
 set ytics scale 0
 set grid ytics back ls 1
-set label "consumers before the event" at screen X(279.0), Y(388.0) center font 'Arial,12' tc rgb '#5B6673' front
-set label "moved (partitions)" at screen X(18.0), Y(234.0) center font 'Arial,12' tc rgb '#5B6673' rotate by 90 front
-plot data index 0 using 1:3:4 with filledcurves fc rgb '#D55E00' fs transparent solid 0.09 noborder, \
-     data index 1 using 1:3:4 with filledcurves fc rgb '#5E3A9E' fs transparent solid 0.09 noborder, \
-     data index 4 using 1:2 with lines lc rgb '#C4C9D1' lw 7 dt solid, \
-     data index 3 using 1:2 with lines lc rgb '#009E73' lw 2 dt solid, \
-     data index 0 using 1:2 with lines lc rgb '#D55E00' lw 2 dt solid, \
-     data index 1 using 1:2 with lines lc rgb '#5E3A9E' lw 2 dt solid, \
-     data index 2 using 1:2 with lines lc rgb '#56B4E9' lw 2 dt solid, \
-     data index 3 using 1:2 with lines lc rgb '#009E73' lw 2 dt (10,10), \
-     data index 0 using 5:2 with points lc rgb '#D55E00' lw 1.4 pt 5 ps 0.72*dot, \
-     data index 1 using 5:2 with points lc rgb '#5E3A9E' lw 1.4 pt 9 ps 0.90*dot, \
-     data index 2 using 5:2 with points lc rgb '#56B4E9' lw 1.4 pt 13 ps 0.72*dot, \
-     data index 3 using 5:2 with points lc rgb '#009E73' lw 1.4 pt 11 ps 0.90*dot
+set xrange [1.799186706:12.20081329]
+set xtics ("2" 2, "3" 3, "4" 4, "5" 5, "6" 6, "7" 7, "8" 8, "9" 9, "10" 10, "11" 11, "12" 12)
+plot data every ::1::11 using 3:($5):($6) with filledcurves fc rgb colour1 fs transparent solid 0.09 noborder title 'range', \
+     data every ::12::22 using 3:($5):($6) with filledcurves fc rgb colour2 fs transparent solid 0.09 noborder title 'roundrobin', \
+     data every ::45::55 using 3:4 with lines lc rgb colour5 lw 7*pen dt solid title 'fewest moves possible', \
+     data every ::34::44 using 3:4 with lines lc rgb colour4 lw 2*pen dt solid title 'uniform', \
+     data every ::1::11 using 3:4 with lines lc rgb colour1 lw 2*pen dt solid title 'range', \
+     data every ::12::22 using 3:4 with lines lc rgb colour2 lw 2*pen dt solid title 'roundrobin', \
+     data every ::23::33 using 3:4 with lines lc rgb colour3 lw 2*pen dt solid title 'cooperative-sticky', \
+     data every ::34::44 using 3:4 with lines lc rgb colour4 lw 2*pen dt (10,10) title 'uniform', \
+     data every ::1::11 using 3:4 with points lc rgb colour1 lw 1.4 pt 5 ps 0.72*dot title 'range', \
+     data every ::12::22 using 3:4 with points lc rgb colour2 lw 1.4 pt 9 ps 0.90*dot title 'roundrobin', \
+     data every ::23::33 using 3:(marked('x.x.x.x.x.x') ? $4 : NaN) with points lc rgb colour3 lw 1.4 pt 13 ps 0.72*dot title 'cooperative-sticky', \
+     data every ::34::44 using 3:(marked('.x.x.x.x.x.') ? $4 : NaN) with points lc rgb colour4 lw 1.4 pt 11 ps 0.90*dot title 'uniform'
 unset label; unset arrow; unset object
-set label "crash" at screen X(546.0), Y(103.0) left font 'Arial Bold,12' tc rgb '#1F2933' front
 
-set lmargin at screen X(546.0); set rmargin at screen X(940.0)
-set tmargin at screen Y(114.0); set bmargin at screen Y(354.0)
-set xrange [1.660194175:12.33980583]
-set xtics ("2" 2, "3" 3, "4" 4, "5" 5, "6" 6, "7" 7, "8" 8, "9" 9, "10" 10, "11" 11, "12" 12)
+# Panel 2
+set label "crash" at screen X(525.6), Y(97.8) left font 'Arial Bold,12' tc rgb '#1F2933' front
+
+set lmargin at screen X(525.6); set rmargin at screen X(940.0)
+set tmargin at screen Y(113.2); set bmargin at screen Y(353.2)
 set yrange [-6.486486486:166.4864865]
 set ytics ("0" 0, "20" 20, "40" 40, "60" 60, "80" 80, "100" 100, "120" 120, "140" 140, "160" 160)
 set ytics scale 0
 set grid ytics back ls 1
-set label "consumers before the event" at screen X(743.0), Y(388.0) center font 'Arial,12' tc rgb '#5B6673' front
-plot data index 5 using 1:3:4 with filledcurves fc rgb '#D55E00' fs transparent solid 0.09 noborder, \
-     data index 6 using 1:3:4 with filledcurves fc rgb '#5E3A9E' fs transparent solid 0.09 noborder, \
-     data index 7 using 1:3:4 with filledcurves fc rgb '#56B4E9' fs transparent solid 0.09 noborder, \
-     data index 8 using 1:3:4 with filledcurves fc rgb '#009E73' fs transparent solid 0.09 noborder, \
-     data index 9 using 1:2 with lines lc rgb '#C4C9D1' lw 7 dt solid, \
-     data index 8 using 1:2 with lines lc rgb '#009E73' lw 2 dt solid, \
-     data index 5 using 1:2 with lines lc rgb '#D55E00' lw 2 dt solid, \
-     data index 6 using 1:2 with lines lc rgb '#5E3A9E' lw 2 dt solid, \
-     data index 7 using 1:2 with lines lc rgb '#56B4E9' lw 2 dt solid, \
-     data index 8 using 1:2 with lines lc rgb '#009E73' lw 2 dt (10,10), \
-     data index 5 using 5:2 with points lc rgb '#D55E00' lw 1.4 pt 5 ps 0.72*dot, \
-     data index 6 using 5:2 with points lc rgb '#5E3A9E' lw 1.4 pt 9 ps 0.90*dot, \
-     data index 7 using 5:2 with points lc rgb '#56B4E9' lw 1.4 pt 13 ps 0.72*dot, \
-     data index 8 using 5:2 with points lc rgb '#009E73' lw 1.4 pt 11 ps 0.90*dot
+set xrange [1.799186706:12.20081329]
+set xtics ("2" 2, "3" 3, "4" 4, "5" 5, "6" 6, "7" 7, "8" 8, "9" 9, "10" 10, "11" 11, "12" 12)
+plot data every ::56::66 using 3:($5):($6) with filledcurves fc rgb colour1 fs transparent solid 0.09 noborder title 'range', \
+     data every ::67::77 using 3:($5):($6) with filledcurves fc rgb colour2 fs transparent solid 0.09 noborder title 'roundrobin', \
+     data every ::78::88 using 3:($5):($6) with filledcurves fc rgb colour3 fs transparent solid 0.09 noborder title 'cooperative-sticky', \
+     data every ::89::99 using 3:($5):($6) with filledcurves fc rgb colour4 fs transparent solid 0.09 noborder title 'uniform', \
+     data every ::100::110 using 3:4 with lines lc rgb colour5 lw 7*pen dt solid title 'fewest moves possible', \
+     data every ::89::99 using 3:4 with lines lc rgb colour4 lw 2*pen dt solid title 'uniform', \
+     data every ::56::66 using 3:4 with lines lc rgb colour1 lw 2*pen dt solid title 'range', \
+     data every ::67::77 using 3:4 with lines lc rgb colour2 lw 2*pen dt solid title 'roundrobin', \
+     data every ::78::88 using 3:4 with lines lc rgb colour3 lw 2*pen dt solid title 'cooperative-sticky', \
+     data every ::89::99 using 3:4 with lines lc rgb colour4 lw 2*pen dt (10,10) title 'uniform', \
+     data every ::56::66 using 3:4 with points lc rgb colour1 lw 1.4 pt 5 ps 0.72*dot title 'range', \
+     data every ::67::77 using 3:(marked('.xxxxxxxxxx') ? $4 : NaN) with points lc rgb colour2 lw 1.4 pt 9 ps 0.90*dot title 'roundrobin', \
+     data every ::78::88 using 3:(marked('.x.x.x.x.x.') ? $4 : NaN) with points lc rgb colour3 lw 1.4 pt 13 ps 0.72*dot title 'cooperative-sticky', \
+     data every ::89::99 using 3:(marked('..x.x.x.x.x') ? $4 : NaN) with points lc rgb colour4 lw 1.4 pt 11 ps 0.90*dot title 'uniform'
 unset label; unset arrow; unset object
 
 unset multiplot

@@ -84,13 +84,13 @@ static void append_change(GPtrArray *changes, const char *way, const ScalingRule
                           const ScalingRules *before)
 {
     if (!rules_have_same_pace(rules, before)) {
-        words_add(changes, "a limit on scaling %s", way);
+        words_add(changes, "a new limit on scaling %s", way);
     } else if (rules->window != before->window) {
         words_add(changes, "a window of %.0f s for scaling %s", rules->window, way);
     }
 }
 
-/* "Scale between 4 and 100 pods, with a lagThreshold of 590 and a limit on scaling up". */
+/* "Scale between 4 and 100 pods, with a lagThreshold of 590 and a new limit on scaling up". */
 static char *title_for_scaler(const ScalerPolicy *policy, const ScalerPolicy *today)
 {
     g_autoptr(GPtrArray) changes = words_new();
