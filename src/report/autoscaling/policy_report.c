@@ -58,7 +58,7 @@ static void add_outcome(Table *table, const StressFigures *stress, StressOutcome
         says_how_long ? "%s, late for %s" : "%s",
         isnan(outcome.worst_delay_s) ? "fails" : amount_duration(outcome.worst_delay_s).text,
         amount_duration(outcome.over_target_s).text);
-    table_add_styled(table, CELL_LABEL | (outcome.meets_target ? CELL_PLAIN : CELL_FAILED), text);
+    table_add_styled(table, outcome.meets_target ? CELL_PLAIN : CELL_FAILED, text);
 }
 
 static void add_stress(Table *table, const StressFigures *stress, bool changes)

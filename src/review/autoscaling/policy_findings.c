@@ -164,8 +164,8 @@ static void find_flapping(const PolicyReview *review)
         today->whole.scalings, today->whole.rebalances, today->whole.reversals,
         REVERSAL_WITHIN_S / 60);
     if (choice && !policy_flaps(review->replay, &choice->whole)) {
-        say(finding->remedy, "Follow the advice: the number then changes %.0f times.",
-            choice->whole.scalings);
+        say(finding->remedy, "Follow the advice: the number then changes %s.",
+            amount_of(round(choice->whole.scalings), "time").text);
     } else if (choice) {
         say(finding->remedy, "No calmer policy that was tried is as safe and nearly as cheap. To "
                              "be rid of it, raise minReplicaCount.");
