@@ -393,12 +393,12 @@ typedef struct {
     const char *missing;
     const char *title;
     const char *remedy;
-} Symptom;
+} LogSymptom;
 
 static bool add_symptom(const Examination *exam, const LogStory *story)
 {
     const int *counts = story->counts;
-    const Symptom symptoms[] = {
+    const LogSymptom symptoms[] = {
         {counts[SAID_JOIN_REFUSED], 1, SAID(JOIN_REFUSED), NULL,
          "A consumer cannot join, since it shares no assignor with the group",
          "Give all members one assignor in common, and check that no other kind of application "
@@ -423,8 +423,8 @@ static bool add_symptom(const Examination *exam, const LogStory *story)
          "rebalance, or the logs of all its pods. \"The group is rebalancing\" comes only from "
          "bystanders."},
     };
-    const Symptom *worst = NULL;
-    for (const Symptom *symptom = symptoms; symptom < symptoms + G_N_ELEMENTS(symptoms);
+    const LogSymptom *worst = NULL;
+    for (const LogSymptom *symptom = symptoms; symptom < symptoms + G_N_ELEMENTS(symptoms);
          symptom++) {
         bool is_worse = !worst || (symptom->count >= symptom->many && worst->count < worst->many);
         worst = symptom->count > 0 && is_worse ? symptom : worst;
