@@ -77,11 +77,14 @@ class WeightedAssignorTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Total,,6", "Grand Total,,6", "x Total,,6", "x,Total,6", ",Total,6", "Total,6", "TOTAL:;3;6"})
+    @ValueSource(
+            strings = {"Total,,6", "Grand Total,,6", "x Total,,6", "x,Total,6", ",Total,6", "Total,6", "TOTAL:;3;6"})
     void aSpreadsheetsTotalIsPassedOver(String total) throws IOException {
         Group group = new TestGroup().topic("x", 3).member("a", "x").asGroup();
 
-        assertArrayEquals(new double[] {1, 2, 3}, LoadsFile.read(write("x,0,1\nx,1,2\nx,2,3\n" + total)).loadsOf(group));
+        double[] loads = LoadsFile.read(write("x,0,1\nx,1,2\nx,2,3\n" + total)).loadsOf(group);
+
+        assertArrayEquals(new double[] {1, 2, 3}, loads);
     }
 
     @Test
