@@ -109,7 +109,7 @@ static gboolean append_shade(const GMatchInfo *match, GString *text, G_GNUC_UNUS
 
 static char *in_grey(const char *commands)
 {
-    g_autoptr(GRegex) colour = g_regex_new("'#([0-9A-Fa-f]{6})'", 0, 0, NULL);
+    g_autoptr(GRegex) colour = g_regex_new("'#([0-9A-Fa-f]{6})'", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_eval(colour, commands, -1, 0, 0, append_shade, NULL, NULL);
 }
 

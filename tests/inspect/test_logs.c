@@ -151,6 +151,13 @@ static void an_empty_log_passes_no_check(G_GNUC_UNUSED void **state)
     assert_refused(NULL, "empty.log --check", "empty.log");
 }
 
+static void a_diagnosis_is_not_taken_for_a_log(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Finished) diagnosis = run_tool(NULL, "inspect --json " LOG("poll-timeout"));
+    write_text("diagnosis.json", diagnosis->out);
+    assert_refused(NULL, "diagnosis.json", "diagnosis.json");
+}
+
 static void quoted_lines_stay_text(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Finished) run =
@@ -187,6 +194,7 @@ int main(void)
         scratch_test(a_large_log_gives_the_same_as_its_few_lines),
         scratch_test(a_copied_log_gives_the_same_as_the_original),
         scratch_test(an_empty_log_passes_no_check),
+        scratch_test(a_diagnosis_is_not_taken_for_a_log),
         scratch_test(quoted_lines_stay_text),
         scratch_test(the_written_config_plays_the_incident),
     };

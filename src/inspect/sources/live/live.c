@@ -347,11 +347,12 @@ static void warn_of_unread(GString *warnings, json_t *groups)
     }
 }
 
-/* Indented, but with each list of numbers on one line. */
+/* Indented, but with each list of numbers on one line. Unless it is raw, a search checks the whole
+ * text's UTF-8 at every match. */
 static char *print_document(const json_t *document)
 {
     g_autofree char *indented = json_dumps(document, JSON_INDENT(2));
-    g_autoptr(GRegex) item = g_regex_new("\\n *(-?\\d+|null)(?:\\n *(]))?", 0, 0, NULL);
+    g_autoptr(GRegex) item = g_regex_new("\\n *(-?\\d+|null)(?:\\n *(]))?", G_REGEX_RAW, 0, NULL);
     g_autofree char *text = g_regex_replace(item, indented, -1, 0, "\\1\\2", 0, NULL);
     return g_strconcat(text, "\n", NULL);
 }

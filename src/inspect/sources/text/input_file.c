@@ -9,11 +9,12 @@ enum {
     START_BYTES = 1 << 20,
 };
 
+/* The output of --json counts too, since it quotes the phrases of logs and is not one. */
 static bool may_hold_tables(const char *text)
 {
     return g_regex_match_simple(
         "(?<![_A-Z])(?:PARTITION|CONSUMER-ID|ASSIGNMENT-STRATEGY)(?![_A-Z])|assignbench_snapshots|"
-        "PartitionCount:|kafka_consumergroup_|kminion_kafka",
+        "PartitionCount:|kafka_consumergroup_|kminion_kafka|\\A\\{\\s+\"groups\":",
         text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
 }
 
