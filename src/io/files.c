@@ -20,6 +20,13 @@ FILE *file_open_input(const char *path, GError **error)
     return stream;
 }
 
+void file_close_input(FILE *stream)
+{
+    if (stream && stream != stdin) {
+        fclose(stream);
+    }
+}
+
 bool file_read_more(FILE *stream, const char *path, size_t limit, GString *bytes, GError **error)
 {
     char chunk[16384];
@@ -74,9 +81,7 @@ static char *read_text(const char *path, size_t limit, bool replaces, GError **e
     g_autoptr(GString) bytes = g_string_new(NULL);
     FILE *stream = file_open_input(path, error);
     bool read = stream && file_read_more(stream, path, limit, bytes, error);
-    if (stream && stream != stdin) {
-        fclose(stream);
-    }
+    file_close_input(stream);
     return read ? decode(path, bytes, limit, replaces, error) : NULL;
 }
 

@@ -17,6 +17,7 @@ char *file_read_any_text(const char *path, size_t limit, GError **error);
  * appends until the stream ends or there are over `limit` bytes. */
 FILE *file_open_input(const char *path, GError **error);
 bool file_read_more(FILE *stream, const char *path, size_t limit, GString *bytes, GError **error);
+void file_close_input(FILE *stream);
 char *file_decode(const char *path, const GString *bytes, size_t limit, GError **error);
 
 /* SHA-256, in hexadecimal. NULL, with FAULT_INPUT, if the file is unreadable. */

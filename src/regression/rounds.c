@@ -26,12 +26,6 @@ typedef struct {
     Progress progress;
 } Rounds;
 
-/* The time after which a round is cut short. */
-static double seconds_allowed(const Rounds *rounds)
-{
-    return rounds->options->budget.is_firm ? budget_left(rounds->options->budget) : INFINITY;
-}
-
 /* The time left is that to the next look, since any look may be the last. */
 static void show_progress(Rounds *rounds, guint cells_done)
 {
@@ -73,7 +67,8 @@ static void shuffle(GPtrArray *cells)
 
 static bool warm_up(const Rounds *rounds, TimedCell *cell)
 {
-    double limit_s = fmin(WARM_UP_LIMIT_S, seconds_allowed(rounds));
+    Budget budget = rounds->options->budget;
+    double limit_s = fmin(WARM_UP_LIMIT_S, budget.is_firm ? budget_left(budget) : INFINITY);
     return timed_cell_warm_up(cell, &rounds->caller, (int64_t)(limit_s * 1e9));
 }
 
@@ -117,6 +112,7 @@ static void add_resident_sizes(const Rounds *rounds)
 static bool run_round(Rounds *rounds)
 {
     GPtrArray *cells = rounds->open;
+    Budget budget = rounds->options->budget;
     int64_t began_us = g_get_monotonic_time();
     restart_programs(rounds->caller.programs);
     shuffle(cells);
@@ -124,11 +120,11 @@ static bool run_round(Rounds *rounds)
         rounds->warm_up = choose_warm_up(rounds);
     }
     bool is_warm = rounds->verdicts->warmed_up = rounds->warm_up == WARM_UP_YES;
-    for (guint c = 0; is_warm && c < cells->len && seconds_allowed(rounds) > 0; c++) {
+    for (guint c = 0; is_warm && c < cells->len && !budget_has_run_out(budget); c++) {
         show_progress(rounds, c);
         warm_up(rounds, cells->pdata[c]);
     }
-    for (guint c = 0; c < cells->len && seconds_allowed(rounds) > 0; c++) {
+    for (guint c = 0; c < cells->len && !budget_has_run_out(budget); c++) {
         show_progress(rounds, is_warm ? cells->len : c);
         if (!is_warm) {
             timed_cell_prime(cells->pdata[c], &rounds->caller);
@@ -136,7 +132,7 @@ static bool run_round(Rounds *rounds)
         timed_cell_measure(cells->pdata[c], &rounds->caller, rounds->verdicts->rounds,
                            is_warm ? PASSES_WHEN_WARM : 1);
     }
-    if (seconds_allowed(rounds) <= 0) {
+    if (budget_has_run_out(budget)) {
         return false;
     }
     if (has_every_cell(rounds)) {

@@ -11,13 +11,6 @@
  */
 static const double PARTITIONS_PER_MEMBER = 2;
 
-static int by_members(const void *left, const void *right)
-{
-    double a = ((const Measurement *)left)->members;
-    double b = ((const Measurement *)right)->members;
-    return (a > b) - (a < b);
-}
-
 static bool read_measurement(const Node *entry, GArray *measurements, GError **error)
 {
     int32_t members = 0;
@@ -27,8 +20,8 @@ static bool read_measurement(const Node *entry, GArray *measurements, GError **e
         return false;
     }
     Measurement measurement = {members, throughput};
-    g_array_sort(measurements, by_members);
-    if (g_array_binary_search(measurements, &measurement, by_members, NULL)) {
+    g_array_sort(measurements, measurement_compare);
+    if (g_array_binary_search(measurements, &measurement, measurement_compare, NULL)) {
         return node_fail(entry, error, "%d members are listed twice", members);
     }
     g_array_append_val(measurements, measurement);
@@ -43,7 +36,7 @@ bool config_read_measurements(const Node *node, Shape *shape, GError **error)
             return false;
         }
     }
-    g_array_sort(shape->measurements, by_members);
+    g_array_sort(shape->measurements, measurement_compare);
     const Measurement *points = (const Measurement *)(void *)shape->measurements->data;
     guint count = shape->measurements->len;
     if (count < LEAST_MEASUREMENTS && !(count == 2 && scaling_is_flat(points[0], points[1]))) {

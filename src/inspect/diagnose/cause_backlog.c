@@ -128,11 +128,6 @@ bool stayed_uncommitted(const RealPartition *row)
     return row->owner != AB_NOBODY && row->consumed == 0 && row->before.lag > MARKER_RECORDS;
 }
 
-static bool has_backlog(const RealPartition *row)
-{
-    return row->backlog;
-}
-
 static bool backlog_is_all_new(const Examination *exam)
 {
     bool all_new = true;
@@ -171,10 +166,7 @@ static double lag_at_moment(const Examination *exam, int moment)
 {
     double lag = 0;
     for (guint r = 0; r < exam->rows->len; r++) {
-        const PartitionMark *mark = &timeline_marks(exam->group, exam->rows->pdata[r])[moment];
-        lag += mark->committed != NO_NUMBER && mark->end != NO_NUMBER
-                   ? (double)(mark->end - mark->committed)
-                   : 0;
+        lag += (double)mark_lag(&timeline_marks(exam->group, exam->rows->pdata[r])[moment]);
     }
     return lag;
 }

@@ -48,13 +48,6 @@ static Era present_era(const RealGroup *group)
     return (Era){group->timeline->from, group->timeline->count - 1};
 }
 
-static int fewest_members_first(const void *left, const void *right)
-{
-    double a = ((const Measurement *)left)->members;
-    double b = ((const Measurement *)right)->members;
-    return (a > b) - (a < b);
-}
-
 /* The latest for each number of members, fewest first. */
 static GArray *measure_eras(const Examination *exam)
 {
@@ -68,7 +61,7 @@ static GArray *measure_eras(const Examination *exam)
             g_array_append_val(points, point);
         }
     }
-    g_array_sort(points, fewest_members_first);
+    g_array_sort(points, measurement_compare);
     return points;
 }
 

@@ -278,8 +278,11 @@ void find_retention_risk(Diagnosis *diagnosis)
     const RealPartition *soonest = NULL;
     double seconds = RETENTION_HORIZON_S;
     for (int32_t r = 0; group->timeline->count > 1 && r < group->row_count; r++) {
-        soonest = seconds_to_loss(group, &group->rows[r]) < seconds ? &group->rows[r] : soonest;
-        seconds = fmin(seconds, seconds_to_loss(group, &group->rows[r]));
+        double left = seconds_to_loss(group, &group->rows[r]);
+        if (left < seconds) {
+            soonest = &group->rows[r];
+            seconds = left;
+        }
     }
     if (!soonest || cause_is(diagnosis, KIND_DATA_LOSS)) {
         return;

@@ -229,9 +229,8 @@ bool rule_no_members(const Examination *exam)
     for (int32_t r = 0; r < group->row_count; r++) {
         measured |= !isnan(group->rows[r].consumed);
     }
-    bool all_unowned = group->member_count == NOT_SHOWN && group->has_owners;
     if (is_read_without_members(group) || runs_now_and_then(group) ||
-        !(group->member_count == 0 || (all_unowned && measured))) {
+        !(group->member_count == 0 || (real_group_is_all_unowned(group) && measured))) {
         return false;
     }
     add_no_members(exam);

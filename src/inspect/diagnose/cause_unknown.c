@@ -26,11 +26,6 @@ static bool any_flat_out(const Examination *exam)
     return any;
 }
 
-static bool has_backlog(const RealPartition *row)
-{
-    return row->backlog;
-}
-
 static bool is_unmeasured(const RealPartition *row)
 {
     return row->backlog && isnan(row->produced + row->consumed);
@@ -140,8 +135,7 @@ static Gap find_gap(const Examination *exam)
                    : (Gap){"lag", "The input does not show the lag of any partition",
                            .common_remedy = REMEDY_COLLECT_SNAPSHOTS};
     }
-    if (group->member_count == NOT_SHOWN && group->has_owners &&
-        (isnan(group->produced) || group->had_owners)) {
+    if (real_group_is_all_unowned(group) && (isnan(group->produced) || group->had_owners)) {
         return (Gap){"state", "The group is either empty or rebalancing",
                      .remedy = "Add the output of kafka-consumer-groups --describe --state."};
     }
@@ -235,9 +229,8 @@ bool rule_unseen(const Examination *exam)
     for (int32_t r = 0; r < group->row_count; r++) {
         all_empty &= group->rows[r].now.end == 0;
     }
-    bool all_unowned = group->member_count == NOT_SHOWN && group->has_owners;
     return ((group->total_lag == NO_NUMBER && !all_empty) || group->row_count == 0 ||
-            (all_unowned && !is_read_without_members(group))) &&
+            (real_group_is_all_unowned(group) && !is_read_without_members(group))) &&
            rule_unexplained(exam);
 }
 

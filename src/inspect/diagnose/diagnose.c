@@ -107,10 +107,8 @@ GStrv groups_to_watch(const GPtrArray *groups, GError **error)
     for (guint i = 0; diagnoses && i < diagnoses->len; i++) {
         const Diagnosis *diagnosis = diagnoses->pdata[i];
         /* A snapshot may be taken a little before its time. */
-        if (fmax(timeline_seconds(diagnosis->group->timeline),
-                 diagnosis->group->row_count == 0 ? INFINITY : 0) +
-                2 <
-            diagnosis->plain_after_s) {
+        double watched_s = fmax(0, timeline_seconds(diagnosis->group->timeline)) + 2;
+        if (diagnosis->group->row_count > 0 && watched_s < diagnosis->plain_after_s) {
             g_strv_builder_add(names, diagnosis->group->name);
         }
     }

@@ -21,6 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Examination, examination_clear)
 /* Returns the set's rows that pass the test, in an array that does not own them. */
 GPtrArray *rows_where(const Examination *exam, bool (*applies)(const RealPartition *row));
 
+static inline bool has_backlog(const RealPartition *row)
+{
+    return row->backlog;
+}
+
 /* The total lag of these RealPartitions. */
 int64_t lag_of(const GPtrArray *rows);
 

@@ -197,6 +197,12 @@ static inline bool real_group_is_only_logged(const RealGroup *group)
     return group->log && group->row_count == 0 && group->member_count == NOT_SHOWN;
 }
 
+/* Its table has a column for owners, and names none. */
+static inline bool real_group_is_all_unowned(const RealGroup *group)
+{
+    return group->member_count == NOT_SHOWN && group->has_owners;
+}
+
 /* Whether member_count is only a lower bound. */
 bool real_group_may_hide_members(const RealGroup *group);
 

@@ -27,11 +27,6 @@ static bool commits_at(const PartitionMark *marks, int moment)
     return marks[moment].committed > marks[moment - 1].committed;
 }
 
-static int64_t lag_at(const PartitionMark *mark)
-{
-    return mark->committed != NO_NUMBER && mark->end != NO_NUMBER ? mark->end - mark->committed : 0;
-}
-
 /* Kafka Streams deletes what it has committed, and may do so between two of our requests. So the
  * commit that is set against a log's start is that of the next snapshot, where there is one. */
 int64_t records_lost(const RealGroup *group, const RealPartition *row)
@@ -58,8 +53,8 @@ static double pace_before(const GroupTimeline *timeline, const PartitionMark *ma
         most = fmax(most, (double)advance(marks, i - 1, i) /
                               (timeline->times[i] - timeline->times[i - 1]));
     }
-    return commits >= STEPS_FOR_A_PACE && lag_at(&marks[moment - 1]) > lag_at(&marks[0]) / 2 &&
-                   lag_at(&marks[0]) >= FEWEST_SKIPPED
+    return commits >= STEPS_FOR_A_PACE && mark_lag(&marks[moment - 1]) > mark_lag(&marks[0]) / 2 &&
+                   mark_lag(&marks[0]) >= FEWEST_SKIPPED
                ? most
                : NAN;
 }
@@ -83,7 +78,7 @@ static bool is_skip(const RealGroup *group, const RealPartition *row, int moment
     }
     bool was_slow = advance(marks, 0, moment - 1) > 0 &&
                     jump > SKIP_RATIO * (double)advance(marks, 0, moment - 1) &&
-                    lag_at(&marks[0]) > lag_at(before) / 2;
+                    mark_lag(&marks[0]) > mark_lag(before) / 2;
     bool was_stopped = marks[0].owner != AB_NOBODY && marks[0].owner != marks[moment].owner;
     return (was_slow && was_stopped) ||
            jump / (timeline->times[moment] - timeline->times[moment - 1]) >
@@ -131,7 +126,7 @@ static bool is_clear(const RealGroup *group, const RealPartition *row, int momen
 {
     const double *times = group->timeline->times;
     const PartitionMark *marks = timeline_marks(group, row);
-    double lag = (double)lag_at(&marks[moment]);
+    double lag = (double)mark_lag(&marks[moment]);
     int earlier = moment;
     while (earlier > 0 && times[moment] - times[earlier] < CAUGHT_UP_S) {
         earlier--;
@@ -158,10 +153,10 @@ LagSpells lag_spells(const RealGroup *group, const RealPartition *row)
             spells.was_clear = true;
             clear_at = timeline->times[i];
         } else if (i == 0) {
-            clear_at =
-                -fmin(timeline_seconds(timeline),
-                      row->produced > 0 ? (double)lag_at(timeline_marks(group, row)) / row->produced
-                                        : CAUGHT_UP_S);
+            clear_at = -fmin(timeline_seconds(timeline),
+                             row->produced > 0
+                                 ? (double)mark_lag(timeline_marks(group, row)) / row->produced
+                                 : CAUGHT_UP_S);
         }
         spells.current_s = timeline->times[i] - clear_at;
     }
@@ -190,7 +185,7 @@ bool has_yet_to_commit(const RealGroup *group, const RealPartition *row)
         earlier--;
     }
     return earlier >= 0 && marks[0].end != NO_NUMBER && still_since(group, row) == 0 &&
-           (marks[earlier].end > marks[0].end || lag_at(&marks[earlier]) > MARKER_RECORDS);
+           (marks[earlier].end > marks[0].end || mark_lag(&marks[earlier]) > MARKER_RECORDS);
 }
 
 /* For each life and moment, whether it committed, and whether it had records waiting. */
@@ -209,7 +204,7 @@ static Beat *list_beats(const RealGroup *group)
             if (marks[i].owner != AB_NOBODY) {
                 Beat *beat = &beats[(size_t)marks[i].owner * (size_t)timeline->count + (size_t)i];
                 beat->commits |= i > 0 && commits_at(marks, i);
-                beat->waits |= lag_at(&marks[i]) > MARKER_RECORDS;
+                beat->waits |= mark_lag(&marks[i]) > MARKER_RECORDS;
             }
         }
     }
@@ -297,8 +292,8 @@ double standstill_at_end(const RealGroup *group, guint life)
         for (int i = stay->first; i <= stay->last; i++) {
             if (marks[i].owner == (int32_t)life) {
                 since = i > 0 && commits_at(marks, i) ? MAX(since, i) : since;
-                waits |=
-                    lag_at(&marks[stay->last]) > MARKER_RECORDS || marks[i].committed == NO_NUMBER;
+                waits |= mark_lag(&marks[stay->last]) > MARKER_RECORDS ||
+                         marks[i].committed == NO_NUMBER;
             }
         }
     }

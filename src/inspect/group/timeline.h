@@ -19,6 +19,12 @@ typedef struct PartitionMark {
     int32_t owner;  /* Index into the lives, or AB_NOBODY. */
 } PartitionMark;
 
+/* 0 if either offset is missing. */
+static inline int64_t mark_lag(const PartitionMark *mark)
+{
+    return mark->committed != NO_NUMBER && mark->end != NO_NUMBER ? mark->end - mark->committed : 0;
+}
+
 /* One unbroken stay of a member in the group. Equal texts are equal pointers. */
 typedef struct {
     const char *id;

@@ -1,4 +1,5 @@
 #include "inspect/logs/log_line.h"
+#include "sim/workload/rate_series.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -8,7 +9,6 @@
 #define MONTH "(?<name>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 
 enum {
-    DAY_S = 86400,
     LEAP_YEAR = 2000, /* For a date that has none. */
 };
 
@@ -83,7 +83,7 @@ double log_line_time(const char *line, double previous)
     double seconds = seconds_in_day(match);
     return seconds + (day               ? (double)g_date_time_to_unix(day)
                       : isnan(previous) ? 0
-                                        : DAY_S * round((previous - seconds) / DAY_S));
+                                        : DAY_SECONDS * round((previous - seconds) / DAY_SECONDS));
 }
 
 static char *find_it(GRegex **compiled, const char *pattern, const char *line)

@@ -161,12 +161,7 @@ static void list_clients_rebalances(LogStory *story)
         }
         if (!last || event->time - last->end > TOGETHER_S ||
             (since && g_hash_table_contains(joined, member))) {
-            double earliest = last ? last->end : -INFINITY;
-            g_array_append_vals(
-                story->rebalances,
-                &(LoggedRebalance){fmax(earliest, since ? since->time : event->time), event->time,
-                                   0},
-                1);
+            g_array_append_vals(story->rebalances, &(LoggedRebalance){INFINITY, event->time, 0}, 1);
             last = &g_array_index(story->rebalances, LoggedRebalance, story->rebalances->len - 1);
             g_hash_table_remove_all(joined);
         }

@@ -102,9 +102,7 @@ Chart *log_chart(const RealGroup *group)
 
 static double fact_or(const Finding *cause, const char *key, double otherwise)
 {
-    return json_is_number(json_object_get(cause->facts, key))
-               ? json_number_value(json_object_get(cause->facts, key))
-               : otherwise;
+    return figure_from_json(json_object_get(cause->facts, key), otherwise);
 }
 
 /* The clock's event for the cause. It may add to the settings. */

@@ -77,6 +77,13 @@ ScalingCurve scaling_fit(const GArray *measurements)
     return curve;
 }
 
+int measurement_compare(const void *left, const void *right)
+{
+    double a = ((const Measurement *)left)->members;
+    double b = ((const Measurement *)right)->members;
+    return (a > b) - (a < b);
+}
+
 bool scaling_is_flat(Measurement few, Measurement many)
 {
     double more = many.members / few.members;

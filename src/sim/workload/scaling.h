@@ -16,6 +16,9 @@ typedef struct {
     double throughput;
 } Measurement;
 
+/* Orders Measurements with the fewest members first. */
+int measurement_compare(const void *left, const void *right);
+
 /* All zero for a group whose members do not slow each other. */
 typedef struct {
     double alone;      /* g: what one member does by itself. */

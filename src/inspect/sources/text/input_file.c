@@ -50,8 +50,6 @@ bool paste_read_file(Paste *paste, const char *path, GError **error)
     FILE *stream = file_open_input(path, error);
     g_autofree char *name = g_filename_display_name(stream == stdin ? "stdin" : path);
     bool read = stream && read_stream(paste, name, stream, error);
-    if (stream && stream != stdin) {
-        fclose(stream);
-    }
+    file_close_input(stream);
     return read;
 }
