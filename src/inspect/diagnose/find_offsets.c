@@ -159,8 +159,8 @@ static void say_limits_of_history(const RealGroup *group, GString *text)
     g_autoptr(GPtrArray) cut = words_new();
     g_autoptr(GPtrArray) odd = words_new();
     g_autoptr(GPtrArray) spread = words_new();
-    for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
-         topic++) {
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        const RealTopic *topic = &group->topics[t];
         int32_t first = history_first_step(group, topic);
         if (topic->has_odd_timestamps) {
             words_add(odd, "%s", topic->name);

@@ -62,8 +62,8 @@ bool history_spread_spikes(double *rates, int32_t steps)
 static double total_rate(const RealGroup *group, int32_t step)
 {
     double total = 0;
-    for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
-         topic++) {
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        const RealTopic *topic = &group->topics[t];
         for (int32_t p = 0; topic->consumed && p < topic->size; p++) {
             total += history_rate(group, topic, p, step);
         }
@@ -75,8 +75,8 @@ HistoryRange history_range(const RealGroup *group)
 {
     HistoryRange range = {group->history.steps,
                           .end = group->history.steps + (group->produced > 0)};
-    for (const RealTopic *topic = group->topics; topic < group->topics + group->topic_count;
-         topic++) {
+    for (int32_t t = 0; t < group->topic_count; t++) {
+        const RealTopic *topic = &group->topics[t];
         range.first =
             topic->consumed ? MIN(range.first, history_first_step(group, topic)) : range.first;
     }

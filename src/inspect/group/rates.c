@@ -210,10 +210,12 @@ static void measure_partitions(RealGroup *group)
 static void mark_thin_backlogs(RealGroup *group)
 {
     g_autofree double *shortfall = g_new0(double, group->named_members + 1);
-    for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        const RealPartition *row = &group->rows[r];
         shortfall[row->owner + 1] += (1 - MOST_DOUBT) * row->produced - row->consumed;
     }
-    for (RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        RealPartition *row = &group->rows[r];
         row->backlog |= row->owner != AB_NOBODY && shortfall[row->owner + 1] > 0 &&
                         group->members[row->owner].lag >= MIN_TIMED_BACKLOG_RECORDS &&
                         row->consumed > 0 && (double)row->lag > long_wait(group) * row->produced &&

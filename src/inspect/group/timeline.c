@@ -198,7 +198,8 @@ static Beat *list_beats(const RealGroup *group)
 {
     const GroupTimeline *timeline = group->timeline;
     Beat *beats = g_new0(Beat, (size_t)timeline->lives->len * (size_t)timeline->count + 1);
-    for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        const RealPartition *row = &group->rows[r];
         const PartitionMark *marks = timeline_marks(group, row);
         for (int i = 0; i < timeline->count; i++) {
             if (marks[i].owner != AB_NOBODY) {
@@ -267,7 +268,8 @@ void time_rates_by_commits(RealGroup *group)
         return;
     }
     g_autofree Beat *beats = list_beats(group);
-    for (RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        RealPartition *row = &group->rows[r];
         const PartitionMark *marks = timeline_marks(group, row);
         int32_t owner = marks[timeline->count - 1].owner;
         Commits commits =
@@ -287,7 +289,8 @@ double standstill_at_end(const RealGroup *group, guint life)
     const Life *stay = timeline_life(timeline, life);
     int since = stay->first;
     bool waits = false;
-    for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        const RealPartition *row = &group->rows[r];
         const PartitionMark *marks = timeline_marks(group, row);
         for (int i = stay->first; i <= stay->last; i++) {
             if (marks[i].owner == (int32_t)life) {
@@ -303,8 +306,8 @@ double standstill_at_end(const RealGroup *group, guint life)
 static bool has_same_owners(const RealGroup *group, int moment, int other)
 {
     bool same = true;
-    for (const RealPartition *row = group->rows; same && row < group->rows + group->row_count;
-         row++) {
+    for (int32_t r = 0; same && r < group->row_count; r++) {
+        const RealPartition *row = &group->rows[r];
         same = timeline_marks(group, row)[moment].owner == timeline_marks(group, row)[other].owner;
     }
     return same;

@@ -19,7 +19,8 @@ char *diagnoses_to_loads(const GPtrArray *diagnoses, GError **error)
     }
     g_autoptr(GroupConfig) made = group_config_new(diagnosis);
     GString *text = g_string_new(LOADS_FILE_HEADER);
-    for (const RealPartition *row = group->rows; row < group->rows + group->row_count; row++) {
+    for (int32_t r = 0; r < group->row_count; r++) {
+        const RealPartition *row = &group->rows[r];
         if (group->topics[row->topic].consumed && !isnan(row->produced)) {
             double throughput = made->throughput ? made->throughput[row->topic] : 1;
             loads_file_add_row(text, group->topics[row->topic].name, row->number,
