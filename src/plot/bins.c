@@ -310,7 +310,8 @@ Bins *bins_find(const StoredRows *rows, const PlotSpec *spec, AxisSet over, GErr
         (void)fail_input(error, "that is too many rows; choose some with where");
         return NULL;
     }
-    bins->observations = g_new(Observation, total);
+    /* The spare one gives empty bins an address to point at. */
+    bins->observations = g_new(Observation, total + 1);
     return g_steal_pointer(&bins);
 }
 

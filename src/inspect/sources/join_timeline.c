@@ -66,7 +66,8 @@ void join_timeline(RealGroup *group, const Snapshots *snapshots, const GPtrArray
     timeline->from = timeline->count > 0 ? snapshots->from : 0;
     timeline->times = g_new0(double, timeline->count + 1);
     timeline->member_counts = g_new(int32_t, timeline->count);
-    timeline->marks = g_new(PartitionMark, (size_t)timeline->count * listed->len);
+    /* The spare one gives rows with no snapshots an address to point at. */
+    timeline->marks = g_new(PartitionMark, (size_t)timeline->count * listed->len + 1);
     g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
     for (int moment = 0, previous = 0; moment < timeline->count; moment++) {
         const Snapshot *snapshot = snapshot_at(snapshots, moment);
