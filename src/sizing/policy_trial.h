@@ -2,7 +2,7 @@
 #ifndef SIZING_POLICY_TRIAL_H
 #define SIZING_POLICY_TRIAL_H
 
-#include "sizing/trial.h"
+#include "sizing/clocked_trial.h"
 #include "sweep/progress.h"
 
 /* How far a search has come, in hours of traffic replayed. A stage that ends early skips the rest

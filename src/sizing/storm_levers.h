@@ -2,6 +2,7 @@
 #ifndef SIZING_STORM_LEVERS_H
 #define SIZING_STORM_LEVERS_H
 
+#include "sizing/clocked_trial.h"
 #include "sizing/search.h"
 
 typedef enum {

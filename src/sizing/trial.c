@@ -1,212 +1,18 @@
 #include "sizing/trial.h"
 
-#include <gsl/gsl_sort_double.h>
 #include <math.h>
-#include <stdatomic.h>
 
 #include "config/grid.h"
-#include "io/parallel.h"
 
 enum {
-    MANY_SEEDS = 200,
     SEEDS_AHEAD_PER_JOB = 4,
     FEWEST_CLOCKED_SEEDS = 2,
-    SEED_BLOCK_DISTANCE = 1000000,
 };
-
-/* A config with fewer seeds than SEEDS_TO_JUDGE gets that many, unless they would cost more than
- * this.
- */
-static const double CHEAP_TRIAL = 2e6;
 
 /* Without a delay target, the clock checks a finalist on as many seeds as cost this. */
 static const double CLOCKED_TRIAL = 4e5;
 /* Without the clock, a run that costs less than this is over before a thread has started. */
 static const double WORTH_A_THREAD = 2e4;
-
-Scenario setup_scenario(const Config *config, const Setup *setup)
-{
-    int32_t concurrency = setup->concurrency > 0 ? setup->concurrency : config->concurrency;
-    return (Scenario){.shape = setup->shape,
-                      .topic_size = setup->topic_size,
-                      .traffic_scale = setup->scale,
-                      .consumers = setup->pods,
-                      .concurrency = shape_worker_size(setup->shape, concurrency),
-                      .is_static = setup->is_static,
-                      .throughput = config->throughput,
-                      .delay_target = config->delay_target,
-                      .cost_cv = config->cost_cv,
-                      .settings = setup->settings,
-                      .seed = config->first_seed};
-}
-
-static int compare_costs(const void *left, const void *right, void *scenario)
-{
-    double a = grid_run_cost(scenario, left);
-    double b = grid_run_cost(scenario, right);
-    return (a > b) - (a < b);
-}
-
-double trial_runner_seed_cost(const TrialRunner *runner, const Setup *setup)
-{
-    Scenario scenario = setup_scenario(runner->config, setup);
-    double cost = 0;
-    for (guint e = 0; e < runner->events->len; e++) {
-        cost += grid_run_cost(&scenario, &g_array_index(runner->events, Event, e));
-    }
-    return cost;
-}
-
-static bool takes_pods_away(const Event *event)
-{
-    EventKind last = event->phases[event->phase_count - 1].kind;
-    return last == EVENT_LEAVE || last == EVENT_CRASH || last == EVENT_ZONE_LOSS;
-}
-
-/* Zones, costs and idle threads are reported for the whole group, so if every event takes pods
- * away, the first one's start is run by itself too. */
-static void include_whole_group(GArray *events)
-{
-    for (guint e = 0; e < events->len; e++) {
-        if (!takes_pods_away(&g_array_index(events, Event, e))) {
-            return;
-        }
-    }
-    Event start = g_array_index(events, Event, 0);
-    start.phase_count = 1;
-    g_array_prepend_val(events, start);
-}
-
-static TrialRunner *start_runner(const Config *config, JobRange jobs)
-{
-    TrialRunner *runner = g_new(TrialRunner, 1);
-    *runner = (TrialRunner){
-        .config = config,
-        .goal = {config->target_utilisation, config->delay_target, config->p99_target},
-        .jobs = jobs,
-        .simulators = g_ptr_array_new_with_free_func((GDestroyNotify)simulator_free),
-        .events = g_array_new(FALSE, FALSE, sizeof(Event)),
-        .seed_count = MIN(config->seed_count, MANY_SEEDS),
-        .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .timed_out = g_hash_table_new(NULL, NULL)};
-    Leader leader = {.timeout_ns = jobs.options->timeout_ns,
-                     .skips_p99 = config->p99_target == 0,
-                     .skips_moved_min = true};
-    for (int job = 0; job < jobs.count; job++) {
-        g_ptr_array_add(runner->simulators, simulator_new(&leader));
-    }
-    return runner;
-}
-
-TrialRunner *trial_runner_for_replay(const Config *config, JobRange jobs)
-{
-    TrialRunner *runner = start_runner(config, jobs);
-    runner->is_clocked = true;
-    runner->seed_count =
-        runner->goal.delay_s > 0 ? SEEDS_TO_JUDGE : MIN(SEEDS_TO_JUDGE, config->seed_count);
-    return runner;
-}
-
-TrialRunner *trial_runner_new(const Config *config, const GArray *events, const Setup *largest,
-                              JobRange jobs)
-{
-    TrialRunner *runner = start_runner(config, jobs);
-    g_array_append_vals(runner->events, events->data, events->len);
-    Scenario scenario = setup_scenario(config, largest);
-    g_array_sort_with_data(runner->events, compare_costs, &scenario);
-    include_whole_group(runner->events);
-    if (SEEDS_TO_JUDGE * trial_runner_seed_cost(runner, largest) <= CHEAP_TRIAL) {
-        runner->seed_count = MAX(runner->seed_count, SEEDS_TO_JUDGE);
-    }
-    return runner;
-}
-
-void trial_runner_free(TrialRunner *runner)
-{
-    g_ptr_array_unref(runner->simulators);
-    g_array_unref(runner->events);
-    g_hash_table_unref(runner->known);
-    g_hash_table_unref(runner->timed_out);
-    g_free(runner);
-}
-
-int64_t trial_runner_first_seed(const TrialRunner *runner, SeedBlock block)
-{
-    int64_t first = runner->config->first_seed;
-    if (block == SEEDS_CHOOSING) {
-        return first;
-    }
-    return first + (first / SEED_BLOCK_DISTANCE % 2 ? -SEED_BLOCK_DISTANCE : SEED_BLOCK_DISTANCE);
-}
-
-/* Without the clock, steps cannot overlap, and those that only take time change nothing. */
-static Event without_clock(const Event *event)
-{
-    Event plain = {.name = event->name};
-    for (int i = 0; i < event->phase_count; i++) {
-        if (!event_needs_clock(event->phases[i].kind)) {
-            plain.phases[plain.phase_count] = event->phases[i];
-            plain.phases[plain.phase_count++].during = false;
-        }
-    }
-    return plain;
-}
-
-static Outcome run_in_job(const TrialRunner *runner, int job, const Setup *setup,
-                          const Event *event, int64_t seed, const Observer *observer)
-{
-    Simulator *simulator = runner->simulators->pdata[job];
-    Scenario scenario = setup_scenario(runner->config, setup);
-    scenario.seed = seed;
-    scenario.skips_clock = !runner->is_clocked;
-    assignor_spec_load(setup->spec,
-                       sweep_externals(runner->jobs.options, runner->jobs.first_job + job),
-                       &scenario, simulator);
-    if (setup->settings && !runner->is_clocked) {
-        Event plain = without_clock(event);
-        return simulator_run(simulator, &plain, observer);
-    }
-    return simulator_run(simulator, event, observer);
-}
-
-Outcome trial_runner_run_once(const TrialRunner *runner, const Setup *setup, const Event *event,
-                              int64_t seed, const Observer *observer)
-{
-    return run_in_job(runner, 0, setup, event, seed, observer);
-}
-
-/* Seeds of one event that run side by side. */
-typedef struct {
-    const TrialRunner *runner;
-    const Setup *setup;
-    const Event *event;
-    int64_t first_seed;
-    Outcome *outcomes;
-    atomic_bool timed_out;
-} Wave;
-
-static void run_seed(void *data, int job, int index)
-{
-    Wave *wave = data;
-    if (wave->timed_out) {
-        wave->outcomes[index] = (Outcome){.status = RUN_TIMEOUT};
-        return;
-    }
-    wave->outcomes[index] =
-        run_in_job(wave->runner, job, wave->setup, wave->event, wave->first_seed + index, NULL);
-    if (wave->outcomes[index].status == RUN_TIMEOUT) {
-        wave->timed_out = true;
-    }
-}
-
-static void run_wave(TrialRunner *runner, Wave *wave, size_t seeds)
-{
-    wave->timed_out = g_hash_table_contains(runner->timed_out, wave->setup->spec);
-    parallel_for(runner->jobs.count, (int)seeds, run_seed, wave);
-    if (wave->timed_out) {
-        g_hash_table_add(runner->timed_out, (void *)wave->setup->spec);
-    }
-}
 
 /* The runs of one event so far. */
 typedef struct {
@@ -219,11 +25,6 @@ static SeedLoad load_of(const Outcome *outcome)
 {
     return seed_load(outcome->status, outcome->rest.utilisation, outcome->utilisation,
                      outcome->peak_utilisation, outcome->unread);
-}
-
-static double delay_of(const Outcome *outcome)
-{
-    return outcome->status == RUN_OK ? outcome->replay.worst_delay_s : INFINITY;
 }
 
 static double p99_of(const Outcome *outcome)
@@ -331,8 +132,7 @@ static void run_event(TrialRunner *runner, const Setup *setup, const Event *even
         } else if (runs->count == done) {
             size_t ahead = MIN(wave_size(runner, cost, done), seeds - done);
             int64_t seed = trial_runner_first_seed(runner, block) + (int64_t)done;
-            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
-                     ahead);
+            trial_runner_run_seeds(runner, setup, event, seed, ahead, runs->outcomes + done);
             done += ahead;
         }
         runner->spent += cost;
@@ -441,106 +241,6 @@ static void add_means(Trial *trial, const Event *event, const EventRuns *runs)
     }
 }
 
-static void add_replays(ReplayResult *replay, const EventRuns *runs)
-{
-    double delays[MANY_SEEDS];
-    double overs[MANY_SEEDS];
-    double sound = 0;
-    for (size_t i = 0; i < runs->count; i++) {
-        delays[i] = delay_of(&runs->outcomes[i]);
-        overs[i] = isinf(delays[i]) ? INFINITY : runs->outcomes[i].replay.over_target_s;
-        sound += runs->outcomes[i].status == RUN_OK;
-    }
-    replay->seeds = (int)runs->count;
-    replay->delay = seeds_cover(delays, runs->count);
-    gsl_sort(delays, 1, runs->count);
-    replay->usual_seconds_over = gsl_stats_select(overs, 1, runs->count, (runs->count - 1) / 2);
-    replay->usual_delay = delays[(runs->count - 1) / 2];
-    for (const Outcome *run = runs->outcomes; run < runs->outcomes + runs->count; run++) {
-        if (run->status != RUN_OK) {
-            replay->failure = run->status;
-            continue;
-        }
-        if (run->replay.worst_delay_s == delays[runs->count - 1]) {
-            replay->worst_at = run->replay.worst_delay_at;
-        }
-        replay->pod_hours += run->replay.pod_hours / sound;
-        replay->seconds_over += run->replay.over_target_s / sound;
-        replay->scalings += run->replay.scalings / sound;
-        replay->reversals += run->replay.reversals / sound;
-        replay->rebalances += (double)run->rebalances / sound;
-        replay->most_pods = MAX(replay->most_pods, run->replay.most_pods);
-    }
-}
-
-/* As in run_event(), the seeds that ran ahead of the deciding one are not used. */
-ReplayResult trial_replay(TrialRunner *runner, const Setup *setup, const Event *event,
-                          ReplaySeeds seeds)
-{
-    g_autofree EventRuns *runs = g_new(EventRuns, 1);
-    ReplayResult result = {0};
-    size_t count = (size_t)seeds.count;
-    size_t done = 0;
-    bool gives_up = false;
-    for (runs->count = 0; runs->count < count && !gives_up; runs->count++) {
-        if (runs->count == done) {
-            size_t ahead = MIN((size_t)runner->jobs.count, count - done);
-            int64_t seed = trial_runner_first_seed(runner, seeds.block) + (int64_t)done;
-            run_wave(runner, &(Wave){runner, setup, event, seed, runs->outcomes + done, false},
-                     ahead);
-            done += ahead;
-        }
-        const Outcome *outcome = &runs->outcomes[runs->count];
-        result.misses += !goal_allows_delay(runner->goal, delay_of(outcome));
-        gives_up = result.misses > seeds.patience || status_is_malfunction(outcome->status);
-    }
-    result.holds = runs->count == count && (size_t)result.misses <= seeds_that_may_miss(count);
-    add_replays(&result, runs);
-    return result;
-}
-
-static double pause_of(const Outcome *outcome)
-{
-    return outcome->status == RUN_OK
-               ? outcome->timing.paused_partition_s / fmax(1, outcome->after.partitions)
-               : INFINITY;
-}
-
-PauseResult trial_pause(TrialRunner *runner, const Setup *setup, const Event *event,
-                        SeedBlock block, int seeds)
-{
-    Outcome runs[SEEDS_TO_JUDGE];
-    double pauses[SEEDS_TO_JUDGE];
-    int64_t first = trial_runner_first_seed(runner, block);
-    Scenario scenario = setup_scenario(runner->config, setup);
-    run_wave(runner, &(Wave){runner, setup, event, first, runs, false}, (size_t)seeds);
-    runner->spent += seeds * grid_run_cost(&scenario, event);
-    PauseResult result = {.seeds = seeds};
-    for (int i = 0; i < seeds; i++) {
-        pauses[i] = pause_of(&runs[i]);
-        result.failed += runs[i].status != RUN_OK;
-        result.upset += runs[i].status != RUN_OK || runs[i].timing.evictions > 0;
-        result.evictions += (double)runs[i].timing.evictions / seeds;
-        result.expiries += (double)runs[i].timing.session_evictions / seeds;
-        result.kills += (double)runs[i].timing.kills / seeds;
-    }
-    for (int i = 0; i < seeds; i++) {
-        if (runs[i].status == RUN_OK) {
-            result.pause_s += pauses[i] / (seeds - result.failed);
-            result.duration_s += runs[i].timing.duration_s / (seeds - result.failed);
-            result.load = fmax(result.load, runs[i].utilisation);
-            result.delay_s = fmax(result.delay_s, runs[i].timing.worst_delay_s);
-        }
-    }
-    size_t order[SEEDS_TO_JUDGE];
-    gsl_sort_index(order, pauses, 1, (size_t)seeds);
-    result.typical_seed = first + (int64_t)order[(seeds - 1) / 2];
-    if (runner->on_trial) {
-        runner->on_trial(runner->on_trial_data);
-    }
-    return result;
-}
-
 static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block, Thoroughness how)
 {
     Trial trial = {.result = {.pods = setup->pods, .assignor = setup->spec->label, .holds = true},
@@ -562,7 +262,7 @@ static Trial run_events(TrialRunner *runner, const Setup *setup, SeedBlock block
         add_delays(&trial, runner, event, runs);
         add_loads(&trial, runner, event, runs);
         add_means(&trial, event, runs);
-        if (event->phase_count > 1 && (!trial.hardest || takes_pods_away(event))) {
+        if (event->phase_count > 1 && (!trial.hardest || event_takes_pods_away(event))) {
             trial.hardest = event;
         }
     }

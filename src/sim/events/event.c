@@ -82,6 +82,12 @@ bool event_is_deploy(const Event *event)
            event_ends_in(event, EVENT_SURGE_RESTART);
 }
 
+bool event_takes_pods_away(const Event *event)
+{
+    return event_ends_in(event, EVENT_LEAVE) || event_ends_in(event, EVENT_CRASH) ||
+           event_ends_in(event, EVENT_ZONE_LOSS);
+}
+
 bool event_changes_assignor(const Event *event)
 {
     for (int i = 0; event && i < event->phase_count; i++) {

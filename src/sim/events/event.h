@@ -94,6 +94,7 @@ bool event_ends_in(const Event *event, EventKind kind);
 bool event_has(const Event *event, EventKind kind);
 bool event_is_replay(const Event *event);
 bool event_is_deploy(const Event *event); /* It ends by replacing the pods, a few at a time. */
+bool event_takes_pods_away(const Event *event);  /* Its last step leaves the group smaller. */
 bool event_changes_assignor(const Event *event); /* A switch to static members does not. */
 
 /* The length of the outage that it ends in, or 0. */
