@@ -9,6 +9,16 @@ enum {
     MAX_RUNS = 1000000000,
 };
 
+typedef struct {
+    const char *name;
+    bool (*read)(const Node *node, Config *config, GError **error);
+    const char *otherwise; /* The default, as a config would write it. */
+    const char *required;  /* An example, for a key that has no default. */
+} ConfigKey;
+
+/* The top-level keys, ending in one with no name. */
+extern const ConfigKey CONFIG_KEYS[];
+
 /* Appends to the config's settings from a map of them by name. One set, written as a map, as
  * `key=value,...` or as the path of a file, needs no name, and is called "default". */
 bool config_read_settings(const Node *node, Config *config, GError **error);
