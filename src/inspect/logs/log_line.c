@@ -1,9 +1,10 @@
 #include "inspect/logs/log_line.h"
-#include "sim/workload/rate_series.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "sim/workload/rate_series.h"
 
 #define MONTHS "JanFebMarAprMayJunJulAugSepOctNovDec"
 #define MONTH "(?<name>Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
